@@ -2,31 +2,34 @@
 //!
 //! Each type of part is a [`Kind`] in the [`catalogue`]. It fills in a [`Blueprint`] of its pins and gives a [`Part`]
 //! that holds its state. A [`Netlist`] of such parts and the wires between them becomes a running [`Circuit`].
+//!
+//! The folders, lowest first. Each imports only those above it in this list.
+//!
+//! - `base`: time, signals, grids, and the views that output parts show
+//! - `art`: the colours and shapes with which parts describe their looks
+//! - `nets`: the wiring of a circuit, the state of its nets, the solver, alarms and the log
+//! - `part`: the API that a part is written against
+//! - `circuit`: netlists, and the running circuit that passes changes between nets and parts
+//! - `kit`: helpers that several parts share, such as an I2C target, a bouncing contact and an LED's on-time
+//! - `wokwi_screenshot`: pictures that imitate the rounding and smoothing of Wokwi's screenshots
+//! - `parts`: the parts, in families
+//! - `catalogue`: finding a type of part by its name
 
 pub mod art;
-mod attributes;
-mod blueprint;
+mod base;
 pub mod catalogue;
 mod circuit;
-mod contact;
-mod hotspot;
-mod i2c;
-mod manual;
-mod on_time;
+mod kit;
+mod nets;
 mod part;
 mod parts;
-mod signal;
-mod time;
-mod view;
+mod wokwi_screenshot;
 
-pub use attributes::{Accepts, Attribute, BadAttribute, Settings, Value, parse_quantity};
-pub use blueprint::{Blueprint, PinSpot, Role};
-pub use catalogue::{Control, Kind};
-pub use circuit::{Advice, Circuit, LoosePin, Netlist, Terminal, TooTangled, Warning};
-pub use hotspot::{Gesture, Hotspot, Path, Track};
-pub use manual::Entry;
-pub use on_time::OnTime;
-pub use part::{Io, Part, PixelData};
-pub use signal::{Drive, SUPPLY_MICROVOLTS, Signal};
-pub use time::{NEVER, Timebase};
-pub use view::{Digit, Grid, Lamp, Note, View};
+pub use base::{Digit, Drive, Grid, Lamp, NEVER, Note, SUPPLY_MICROVOLTS, Signal, Timebase, View};
+pub use circuit::{Circuit, Netlist, WiringFault};
+pub use kit::OnTime;
+pub use nets::{LoosePin, PartEvent, PartEventKind, PixelData, Role, SoundStep, Terminal, TooTangled, TracedLevel};
+pub use part::{
+    Accepts, Attribute, BadAttribute, Blueprint, Control, DynPartialEq, Entry, Gesture, Hotspot, Io, Kind, Part, Path,
+    PinSpot, Settings, Track, Value, parse_quantity,
+};

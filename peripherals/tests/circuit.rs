@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use breadbox_peripherals::art::Art;
 use breadbox_peripherals::{
-    Advice, Blueprint, Circuit, Drive, Netlist, Part, Role, Settings, Terminal, Timebase, Value, View, catalogue,
+    Blueprint, Circuit, Drive, Netlist, Part, Role, Settings, Terminal, Timebase, Value, View, WiringFault, catalogue,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Host;
 
 impl Part for Host {
@@ -17,7 +17,7 @@ impl Part for Host {
 struct Bench {
     circuit: Circuit,
     ids: Vec<String>,
-    advice: Vec<Advice>,
+    faults: Vec<WiringFault>,
     now: u64,
 }
 
@@ -59,7 +59,7 @@ impl Bench {
         for (a, b) in wires.iter().map(|wire| wire.split_once(' ').unwrap()) {
             netlist.connect(terminal(a), terminal(b));
         }
-        Self { advice: netlist.advice(), circuit: Circuit::new(netlist).unwrap(), ids, now: 0 }
+        Self { faults: netlist.faults(), circuit: Circuit::new(netlist).unwrap(), ids, now: 0 }
     }
 
     fn part(&self, id: &str) -> usize {
@@ -101,7 +101,7 @@ impl Bench {
     }
 
     fn warnings(&mut self) -> Vec<String> {
-        self.circuit.take_warnings().into_iter().map(|warning| warning.message).collect()
+        self.circuit.take_events().into_iter().map(|event| event.message).collect()
     }
 }
 
@@ -201,7 +201,7 @@ mod nets {
     }
 
     #[test]
-    fn sloppy_wiring_gets_one_piece_of_advice_for_each_fault() {
+    fn sloppy_wiring_is_reported_once_for_each_kind_of_fault() {
         let parts = ["a led", "b led", "c led", "r resistor", "p neopixel", "v vcc"];
         let wires = [
             "h:0 a:A",
@@ -214,8 +214,9 @@ mod nets {
             "p:VSS h:GND",
             "v:VCC h:GND",
         ];
-        let expected = [Advice::NoResistor(vec![1, 2]), Advice::NoSupply(vec![5]), Advice::ShortedRail(vec![6])];
-        assert_eq!(Bench::new(&parts, &wires).advice, expected);
+        let expected =
+            [WiringFault::NoResistor(vec![1, 2]), WiringFault::NoSupply(vec![5]), WiringFault::ShortedRail(vec![6])];
+        assert_eq!(Bench::new(&parts, &wires).faults, expected);
     }
 }
 
@@ -465,5 +466,83 @@ mod ws2812 {
         assert_eq!(bench.circuit.take_host_touched() & 2, 0);
         bench.set(0, true);
         assert!(bench.high(1));
+    }
+}
+
+mod differences {
+    use super::*;
+
+    fn differences(ours: &Bench, theirs: &Bench) -> Vec<String> {
+        ours.circuit.differences(&theirs.circuit, |part| ours.ids[part].clone())
+    }
+
+    fn button(attributes: &str, seed: u64) -> Bench {
+        Bench::seeded(&[&format!("b pushbutton {attributes}")], &["h:0 b:1.l", "b:2.l h:GND"], seed)
+    }
+
+    #[test]
+    fn circuits_that_did_the_same_are_the_same_whatever_was_taken_from_them() {
+        let run = || {
+            let mut bench = button("bounce=1", 3);
+            bench.set(0, true);
+            bench.push("b", true);
+            bench.wait(300_000);
+            bench
+        };
+        let mut ours = run();
+        assert_eq!(ours.warnings().len(), 1);
+        ours.circuit.take_sound();
+        assert_eq!(differences(&ours, &run()), [""; 0]);
+    }
+
+    #[test]
+    fn a_part_is_named_with_its_differing_fields_and_its_switch() {
+        let mut pressed = Bench::new(&["k membrane-keypad"], &[]);
+        let released = Bench::new(&["k membrane-keypad"], &[]);
+        pressed.circuit.set_control(pressed.part("k"), "r1c3", 1.0, 0);
+        let expected = ["part k: keys[2].down: true vs false", "switch 2 of k: closed vs open"];
+        assert_eq!(differences(&pressed, &released), expected);
+    }
+
+    #[test]
+    fn a_net_is_named_with_its_drive() {
+        let mut driven = Bench::new(&[], &[]);
+        driven.set(2, true);
+        let expected = [
+            "the net at terminal 2 of h: \
+                Signal { microvolts: Some(5000000), high: true } vs Signal { microvolts: None, high: false }",
+            "the drive of terminal 2 of h: \
+                Drive { microvolts: 5000000, ohms: 25 } vs Drive { microvolts: 0, ohms: 4294967295 }",
+            "the host's high pins: 0x4 vs 0x0",
+            "the host's touched pins: 0x4 vs 0x0",
+        ];
+        assert_eq!(differences(&driven, &Bench::new(&[], &[])), expected);
+    }
+
+    #[test]
+    fn an_alarm_is_named_by_its_part() {
+        let mut turned = Bench::new(&["e ky-040"], &[]);
+        turned.circuit.set_control(turned.part("e"), "turn", 1.0, 0);
+        let lines = differences(&turned, &Bench::new(&["e ky-040"], &[]));
+        assert!(lines.contains(&"the alarm of e: cycle 5000000 vs not set".to_owned()), "{lines:?}");
+    }
+
+    #[test]
+    fn random_generators_differ_although_they_print_alike() {
+        let expected = ["part b: differs in state that does not print, such as a random generator"];
+        assert_eq!(differences(&button("bounce=1", 1), &button("bounce=1", 2)), expected);
+    }
+
+    #[test]
+    fn other_wiring_is_one_difference() {
+        assert_eq!(differences(&button("bounce=1", 0), &Bench::new(&[], &[])), ["the circuits are wired differently"]);
+    }
+
+    #[test]
+    fn a_long_list_is_cut_short() {
+        let captions = |text: &str| Bench::new(&[format!("t text text={text}").as_str(); 25], &[]);
+        let lines = differences(&captions("a"), &captions("b"));
+        assert_eq!(lines[0], r#"part t: text: "a" vs "b""#);
+        assert_eq!(lines[20..], ["and 5 more in the circuit"]);
     }
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use breadbox_avr::Pin;
 use breadbox_peripherals::art::{Color, Point};
 use breadbox_peripherals::{
-    Advice, Attribute, BadAttribute, Blueprint, Circuit, Control, Kind, Netlist, Part, Settings, Terminal, Timebase,
-    catalogue,
+    Attribute, BadAttribute, Blueprint, Circuit, Control, Kind, Netlist, Part, Settings, Terminal, Timebase,
+    WiringFault, catalogue,
 };
 
 use crate::boards::{self, Board};
@@ -235,15 +235,15 @@ impl Builder<'_> {
     }
 
     fn advise(&mut self) {
-        for advice in self.netlist.advice() {
+        for advice in self.netlist.faults() {
             let (parts, fault, help) = match &advice {
-                Advice::NoResistor(parts) => {
+                WiringFault::NoResistor(parts) => {
                     (parts, "no series resistor", "it works here, but a real LED needs about 220 Ω")
                 }
-                Advice::NoSupply(parts) => {
+                WiringFault::NoSupply(parts) => {
                     (parts, "a supply pin that is not wired", "it works here, but a real part needs power and ground")
                 }
-                Advice::ShortedRail(parts) => (
+                WiringFault::ShortedRail(parts) => (
                     parts,
                     "a supply that is wired to a lower voltage",
                     "that is a short circuit; the lower voltage wins here",

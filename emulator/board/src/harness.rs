@@ -60,7 +60,7 @@ impl Harness {
 
     /// Turns the circuit's warnings into incidents.
     pub fn collect_warnings(&mut self) {
-        for warning in self.circuit.take_warnings() {
+        for warning in self.circuit.take_events() {
             let whereabouts = if self.was_driven { Whereabouts::Asked } else { Whereabouts::Irrelevant };
             self.incidents.push(Incident { time: warning.time, event: Event::Part(warning), whereabouts });
             self.is_curious = true;
@@ -109,7 +109,7 @@ impl Outside for Harness {
             let decoded = self.with_monitor(time, |monitor, _| std::mem::take(&mut monitor.decoded));
             self.serial_output.extend(decoded);
         }
-        if self.circuit.has_warnings() {
+        if self.circuit.has_events() {
             self.collect_warnings();
         }
         self.was_driven = false;

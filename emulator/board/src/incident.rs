@@ -1,7 +1,7 @@
 //! What the chip and the parts have noticed, and how that is told.
 
 use breadbox_avr::{Call, Notice, Pin};
-use breadbox_peripherals::Warning;
+use breadbox_peripherals::{PartEvent, PartEventKind};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::duration::seconds;
@@ -16,7 +16,7 @@ const SHOWN_FRAMES: usize = 6;
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
     Chip(Notice),
-    Part(Warning),
+    Part(PartEvent),
 }
 
 /// Where the firmware was.
@@ -40,7 +40,12 @@ impl Incident {
     pub fn hazard(&self) -> Option<Hazard> {
         match &self.event {
             Event::Chip(notice) => Hazard::of_notice(*notice),
-            Event::Part(warning) => Hazard::all().find(|hazard| hazard.name() == warning.topic),
+            Event::Part(event) => match event.kind {
+                PartEventKind::Short => Some(Hazard::Short),
+                PartEventKind::Ws2812Timing => Some(Hazard::Ws2812Timing),
+                PartEventKind::SerialOverrun => Some(Hazard::SerialOverrun),
+                PartEventKind::Other(_) => None,
+            },
         }
     }
 
@@ -48,7 +53,7 @@ impl Incident {
         let what = match &self.event {
             Event::Chip(Notice::FloatingPinRead(pin)) => floating(*pin, layout),
             Event::Chip(notice) => notice.to_string(),
-            Event::Part(Warning { part, terminal, message, .. }) => {
+            Event::Part(PartEvent { part, terminal, message, .. }) => {
                 let part = &layout.parts[*part];
                 let pin = terminal.map(|terminal| format!(":{}", part.blueprint.terminal_name(terminal)));
                 format!("`{}{}` {message}", part.id, pin.unwrap_or_default())

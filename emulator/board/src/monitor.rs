@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use breadbox_avr::{FrameFormat, Reception, SerialPort};
 use breadbox_peripherals::art::Art;
-use breadbox_peripherals::{Blueprint, Drive, Io, NEVER, Part, Role, Timebase};
+use breadbox_peripherals::{Blueprint, Drive, Io, NEVER, Part, PartEventKind, Role, Timebase};
 
 pub(crate) const ID: &str = "$serialMonitor";
 pub(crate) const RX: usize = 0;
@@ -41,7 +41,7 @@ pub(crate) struct Attachment {
 }
 
 /// The levels of a frame that are still to be sent, first in bit 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Sending {
     bits: u16,
     remaining: u8,
@@ -49,14 +49,14 @@ struct Sending {
 }
 
 /// A frame that is arriving on a plain pin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Hearing {
     start: u64,
     bits: u16,
     count: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Monitor {
     timebase: Timebase,
     software_baud: u64,
@@ -154,7 +154,7 @@ impl Monitor {
             Some((false, byte)) if self.kept_in_a_row >= SMALLEST_BUFFER && !self.gave_up => {
                 self.gave_up = io.now - *self.refused_since.get_or_insert(io.now) > RETRY_SECONDS * self.timebase.hz;
                 if self.gave_up {
-                    io.warn("serial-overrun", || {
+                    io.warn(PartEventKind::SerialOverrun, || {
                         format!("has had no input taken for {RETRY_SECONDS} s, so from now on unread input is lost")
                     });
                 }

@@ -39,7 +39,7 @@ impl Simulation {
         let since = self.heard_until.replace(now).unwrap_or(now);
         let seconds = |cycle: u64| cycle.saturating_sub(since) as f64 / hz;
         Sound {
-            steps: self.circuit_mut().take_sound().into_iter().map(|(cycle, step)| (seconds(cycle), step)).collect(),
+            steps: self.circuit_mut().take_sound().into_iter().map(|sound| (seconds(sound.time), sound.step)).collect(),
             length: seconds(now),
         }
     }

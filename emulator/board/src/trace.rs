@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use breadbox_peripherals::art::Art;
-use breadbox_peripherals::{Blueprint, Io, Netlist, Part, Role, Terminal};
+use breadbox_peripherals::{Blueprint, Io, Netlist, Part, Role, Terminal, TracedLevel};
 
 use crate::layout::Layout;
 use crate::simulation::Simulation;
@@ -34,7 +34,7 @@ pub struct Sample {
 }
 
 /// An unseen part that listens to one net. Only a traced run has any, so others pay nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Probe;
 
 impl Part for Probe {
@@ -99,7 +99,7 @@ impl Simulation {
     /// The levels of the channels since the last call, in order of time. The first call starts with their first levels.
     pub fn take_samples(&mut self) -> Vec<Sample> {
         let (taken, layout) = (self.circuit_mut().take_trace(), self.layout());
-        let sample = |(time, terminal, level)| {
+        let sample = |TracedLevel { time, terminal, level }| {
             let channel = layout.channels.binary_search_by_key(&terminal, |&(own, _)| own).ok()?;
             Some(Sample { time: layout.timebase.duration(time), channel, level })
         };

@@ -1,38 +1,36 @@
-//! A running circuit.
+//! A running circuit, which passes changes from its nets to its parts and back until all has settled.
 
-mod advice;
-mod alarms;
-mod electrics;
-mod log;
+mod differences;
+mod faults;
+mod field_changes;
 mod netlist;
-mod solver;
-mod wiring;
 
 use std::any::Any;
 use std::sync::Arc;
 
-pub use advice::Advice;
-pub(crate) use electrics::Electrics;
-pub(crate) use log::Log;
-pub use log::Warning;
-pub(crate) use netlist::Placement;
-pub use netlist::{Netlist, Terminal};
-use solver::Solver;
-pub(crate) use wiring::Wiring;
-pub use wiring::{LoosePin, TooTangled};
+pub use faults::WiringFault;
+pub use netlist::Netlist;
 
+use crate::base::{Drive, Signal};
+use crate::nets::{
+    Alarm, HOST_PINS, Listener, Log, LoosePin, NetState, PartEvent, PartEventKind, PendingFrame, Solver, SoundStep,
+    Terminal, TooTangled, TracedLevel, Wiring,
+};
 use crate::part::{Io, Part};
-use crate::signal::{Drive, Signal};
 
 /// A change passes each part once unless there is feedback, which gets this many more rounds to die down.
 const SPARE_ROUNDS: usize = 64;
+
+const SHORT_MESSAGE: &str =
+    "is an output, and is shorted to the opposite level; with two drivers fighting, a real chip could be damaged";
+const FEEDBACK_MESSAGE: &str = "is in a feedback loop that never settles";
 
 /// Parts and the nets between them. A clone is a complete saved state, and shares the wiring.
 #[derive(Clone)]
 pub struct Circuit {
     wiring: Arc<Wiring>,
     parts: Vec<Box<dyn Part>>,
-    electrics: Electrics,
+    nets: NetState,
     solver: Solver,
     log: Log,
 }
@@ -40,44 +38,50 @@ pub struct Circuit {
 impl Circuit {
     /// Powers a netlist on, at time zero.
     pub fn new(mut netlist: Netlist) -> Result<Self, TooTangled> {
-        let wiring = Arc::new(Wiring::of(&mut netlist)?);
-        let electrics = Electrics::new(&wiring);
-        let mut circuit =
-            Self { wiring, parts: netlist.parts, electrics, solver: Solver::default(), log: Log::default() };
-        circuit.log.trace = netlist.traced.then(Vec::new);
-        circuit.resolve(0);
-        while circuit.electrics.woken.pop().is_some() {}
+        let wiring = Arc::new(Wiring::compile(&mut netlist.connections)?);
+        let nets = NetState::new(&wiring);
+        let mut circuit = Self { wiring, parts: netlist.parts, nets, solver: Solver::default(), log: Log::default() };
+        if netlist.traced {
+            circuit.log.trace = Some(Vec::new());
+        }
+        circuit.update_voltages(0);
+        // The parts read their first levels when they start, so those levels are no change to tell them of.
+        circuit.nets.parts_to_notify.clear();
         circuit.start(0);
         Ok(circuit)
     }
 
-    /// Powers it on anew at `now`, from a clone made at time zero. What has been warned of, and heard, stays.
+    /// Powers the circuit on anew at `now`, from a clone made at time zero. The events, sound and trace so far stay.
     pub fn power_cycle(&mut self, fresh: &Circuit, now: u64) {
-        for (part, fresh) in self.parts.iter_mut().zip(&fresh.parts).filter(|(part, _)| !part.outlasts_power()) {
-            *part = fresh.clone();
+        for (part, fresh_part) in self.parts.iter_mut().zip(&fresh.parts) {
+            if !part.outlasts_power() {
+                *part = fresh_part.clone();
+            }
         }
-        self.electrics = fresh.electrics.clone();
-        self.electrics.host_touched = u128::MAX;
+        self.nets = fresh.nets.clone();
+        self.nets.host_touched = u128::MAX;
         self.start(now);
     }
 
     fn start(&mut self, now: u64) {
-        (0..self.parts.len()).for_each(|part| self.call(part, now, |part, io| part.start(io)));
+        for part in 0..self.parts.len() {
+            self.call(part, now, |part, io| part.start(io));
+        }
         self.settle(now);
     }
 
-    /// Drives one of the host's pins. It takes effect, together with any others, at the next [`advance`](Self::advance).
+    /// Drives one of the host's pins. The drive takes effect, with any others, at the next [`advance`](Self::advance).
     #[inline]
     pub fn drive_host(&mut self, pin: usize, drive: Drive) {
         if let Some(terminal) = self.wiring.host_terminals[pin] {
-            self.electrics.set_drive(terminal, drive);
+            self.nets.set_drive(terminal, drive);
         }
     }
 
     /// Takes one of the host's outputs to its other level at `now`, before which no alarm may be due.
     ///
-    /// The answer is true if the pin's net has followed, and neither another of the host's pins nor the next alarm
-    /// has changed, and there is no warning. Otherwise the host must [`advance`](Self::advance).
+    /// Returns true if the pin's net has followed, no other pin of the host has changed, the next alarm has not moved,
+    /// and there is no event to take. Otherwise the host must [`advance`](Self::advance).
     #[inline]
     pub fn flip_host(&mut self, pin: usize, high: bool, now: u64) -> bool {
         let wiring = &*self.wiring;
@@ -85,20 +89,21 @@ impl Circuit {
             self.drive_host(pin, Drive::output(high));
             return false;
         };
-        let (alarm, mask) = (self.electrics.alarms.next(), line.host_pin);
-        self.electrics.flip(line, high);
-        for &(part, placement) in &line.listeners {
-            let mut io = Io { now, part, placement, wiring, electrics: &mut self.electrics, log: &mut self.log };
+        let alarm_before = self.nets.alarms.next();
+        let pin_mask = line.pin_mask;
+        self.nets.flip(line, high);
+        for &Listener { part, placement } in &line.listeners {
+            let mut io = Io { now, part, placement, wiring, nets: &mut self.nets, log: &mut self.log };
             self.parts[part].inputs_changed(&mut io);
         }
-        if !self.electrics.is_quiet() {
+        if !self.nets.is_settled() {
             self.settle(now);
         }
-        let is_all = self.electrics.host_touched == 0 && self.electrics.alarms.next() == alarm && !self.has_warnings();
-        if !is_all {
-            self.electrics.host_touched |= mask;
+        let is_complete = self.nets.host_touched == 0 && self.nets.alarms.next() == alarm_before && !self.has_events();
+        if !is_complete {
+            self.nets.host_touched |= pin_mask;
         }
-        is_all
+        is_complete
     }
 
     /// Applies the host's drives at `now`, and rings the alarms that are due.
@@ -106,146 +111,159 @@ impl Circuit {
     /// To keep events in order, the host must have advanced to each [`next_alarm`](Self::next_alarm) before `now`.
     #[inline]
     pub fn advance(&mut self, now: u64) {
-        if !self.electrics.is_quiet() {
+        if !self.nets.is_settled() {
             self.settle(now);
         }
-        while let Some((time, part)) = self.electrics.alarms.take_due(now) {
+        while let Some(Alarm { time, part }) = self.nets.alarms.take_due(now) {
             self.call(part, time, |part, io| part.wake(io));
             self.settle(time);
         }
     }
 
-    /// When a part next acts of its own accord, or [`NEVER`](crate::NEVER).
+    /// The time at which a part next acts of its own accord, or `NEVER`.
     #[inline]
     pub fn next_alarm(&self) -> u64 {
-        self.electrics.alarms.next()
+        self.nets.alarms.next()
     }
 
     /// A bit for each of the host's pins that is high.
     #[inline]
     pub fn host_levels(&self) -> u128 {
-        self.electrics.host_levels
+        self.nets.host_levels
     }
 
     /// A bit for each of the host's pins whose voltage has changed since the last call.
     #[inline]
     pub fn take_host_touched(&mut self) -> u128 {
-        std::mem::take(&mut self.electrics.host_touched)
+        std::mem::take(&mut self.nets.host_touched)
     }
 
-    /// The state of one of the host's pins.
+    /// The state of one of the host's pins. A pin that the host does not have floats.
     pub fn host_signal(&self, pin: usize) -> Signal {
-        let net = self.wiring.host_terminals[pin].map(|terminal| self.wiring.net_of(terminal));
-        net.map_or(Signal::default(), |net| self.electrics.signals[net])
+        match self.wiring.host_terminals[pin] {
+            Some(terminal) => self.nets.signals[self.wiring.net_of(terminal)],
+            None => Signal::default(),
+        }
     }
 
     /// The state of a terminal's net.
     pub fn signal(&self, terminal: Terminal) -> Signal {
-        self.electrics.signals
-            [self.wiring.net_of(self.wiring.placements[terminal.part].first_terminal + terminal.index)]
+        let placement = self.wiring.placements[terminal.part];
+        let net = self.wiring.net_of(placement.first_terminal + terminal.index);
+        self.nets.signals[net]
     }
 
-    /// A part, by its number.
+    /// The part that has this number.
     pub fn part(&self, part: usize) -> &dyn Part {
         self.parts[part].as_ref()
     }
 
-    /// Sets a control of a part.
+    /// Sets a control of a part, and lets the circuit settle.
     pub fn set_control(&mut self, part: usize, control: &str, value: f64, now: u64) {
         self.call(part, now, |part, io| part.set_control(control, value, io));
         self.settle(now);
     }
 
-    /// Works on a part as its own type, if it has that type. What it does takes effect at the next advance.
+    /// Calls `work` on a part as its own type `P`, or returns `None` if the part has another type.
+    ///
+    /// What the part does to the circuit takes effect at the next [`advance`](Self::advance).
     pub fn with_part<P: Part, T>(
         &mut self,
         part: usize,
         now: u64,
         work: impl FnOnce(&mut P, &mut Io) -> T,
     ) -> Option<T> {
-        self.call(part, now, |part, io| (part as &mut dyn Any).downcast_mut().map(|part| work(part, io)))
+        self.call(part, now, |part, io| {
+            let part = (part as &mut dyn Any).downcast_mut()?;
+            Some(work(part, io))
+        })
     }
 
-    /// Whether there are warnings to take.
-    #[inline]
-    pub fn has_warnings(&self) -> bool {
-        !self.log.warnings.is_empty()
-    }
-
-    /// The host's pins that now float, and that nothing but a switch or the host could change.
+    /// The host's pins that float at present, and that nothing but a switch or the host could change.
     pub fn loose_pins(&self) -> Vec<LoosePin> {
-        (0..128)
-            .filter(|&pin| self.host_signal(pin).microvolts.is_none())
-            .filter_map(|pin| self.wiring.loose(pin))
-            .collect()
+        let floating = (0..HOST_PINS).filter(|&pin| self.host_signal(pin).microvolts.is_none());
+        floating.filter_map(|pin| self.wiring.loose_pin(pin)).collect()
     }
 
-    /// The warnings raised since the last call.
-    pub fn take_warnings(&mut self) -> Vec<Warning> {
-        std::mem::take(&mut self.log.warnings)
+    /// Whether there are events to [take](Self::take_events).
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        !self.log.events.is_empty()
     }
 
-    /// The steps in air pressure since the last call, with their times. Until the first call, none are kept.
-    pub fn take_sound(&mut self) -> Vec<(u64, f32)> {
+    /// The events that parts have raised since the last call.
+    pub fn take_events(&mut self) -> Vec<PartEvent> {
+        std::mem::take(&mut self.log.events)
+    }
+
+    /// The steps in air pressure since the last call. Until the first call, none are kept.
+    pub fn take_sound(&mut self) -> Vec<SoundStep> {
         self.log.sound.replace(Vec::new()).unwrap_or_default()
     }
 
-    /// The levels that parts have traced since the last call, with their times.
-    pub fn take_trace(&mut self) -> Vec<(u64, Terminal, Option<bool>)> {
-        self.log.trace.as_mut().map(std::mem::take).unwrap_or_default()
+    /// The levels that parts have traced since the last call. A circuit that is not traced has none.
+    pub fn take_trace(&mut self) -> Vec<TracedLevel> {
+        match &mut self.log.trace {
+            Some(trace) => std::mem::take(trace),
+            None => Vec::new(),
+        }
     }
 
+    /// Calls `work` with a part and that part's access to the circuit.
     #[inline]
     fn call<T>(&mut self, part: usize, now: u64, work: impl FnOnce(&mut dyn Part, &mut Io) -> T) -> T {
-        let (wiring, placement) = (&*self.wiring, self.wiring.placements[part]);
-        let mut io = Io { now, part, placement, wiring, electrics: &mut self.electrics, log: &mut self.log };
+        let wiring = &*self.wiring;
+        let placement = wiring.placements[part];
+        let mut io = Io { now, part, placement, wiring, nets: &mut self.nets, log: &mut self.log };
         work(self.parts[part].as_mut(), &mut io)
     }
 
+    /// Brings every net up to date, and raises an event for each output that is shorted.
     #[inline]
-    fn resolve(&mut self, now: u64) {
-        let (wiring, log) = (&*self.wiring, &mut self.log);
-        self.electrics.resolve(wiring, &mut self.solver, |terminal| {
-            let Terminal { part, index } = wiring.terminals[terminal];
-            let message = "is an output, and is shorted to the opposite level; with two drivers fighting, a real chip could be damaged";
-            log.warn(part, Some(index), "short", now, || message.into());
+    fn update_voltages(&mut self, now: u64) {
+        let wiring = &*self.wiring;
+        let log = &mut self.log;
+        self.nets.update_voltages(wiring, &mut self.solver, |shorted| {
+            let Terminal { part, index } = wiring.terminals[shorted];
+            log.raise(part, Some(index), PartEventKind::Short, now, || SHORT_MESSAGE.into());
         });
     }
 
-    /// In each round the nets take their new voltages, and then all their listeners hear of it.
+    /// Passes changes on until none is left. In each round the nets take their voltages, then their listeners react.
     #[inline(never)]
     fn settle(&mut self, now: u64) {
         for _ in 0..self.parts.len() + SPARE_ROUNDS {
-            if self.electrics.is_quiet() {
+            if self.nets.is_settled() {
                 return;
             }
-            if let Some((part, data)) = self.electrics.parcels.pop() {
+            if let Some(PendingFrame { part, data }) = self.nets.pending_frames.pop() {
                 self.call(part, now, |part, io| part.take_pixels(data, io));
                 continue;
             }
-            self.resolve(now);
-            while let Some(part) = self.electrics.woken.pop() {
+            self.update_voltages(now);
+            while let Some(part) = self.nets.parts_to_notify.pop() {
                 self.call(part, now, |part, io| part.inputs_changed(io));
             }
         }
-        self.give_up(now);
+        self.break_feedback(now);
     }
 
+    /// Ends a loop that never settles: the nets change once more, but their listeners are not told.
     #[cold]
-    fn give_up(&mut self, now: u64) {
-        self.electrics.parcels.clear();
-        self.resolve(now);
-        while let Some(part) = self.electrics.woken.pop() {
-            if self.wiring.drivers.contains(&part) {
-                self.log.warn(part, None, "feedback", now, || "is in a feedback loop that never settles".into());
+    fn break_feedback(&mut self, now: u64) {
+        self.nets.pending_frames.clear();
+        self.update_voltages(now);
+        while let Some(part) = self.nets.parts_to_notify.pop() {
+            if self.wiring.driving_parts.contains(&part) {
+                self.log.raise(part, None, PartEventKind::Other("feedback"), now, || FEEDBACK_MESSAGE.into());
             }
         }
     }
 }
 
-/// The whole state, so that two circuits that print alike behave alike.
+/// Prints the parts and the nets. To compare two circuits, use [`Circuit::differences`].
 impl std::fmt::Debug for Circuit {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{:?}", (&self.parts, &self.electrics))
+        formatter.debug_struct("Circuit").field("parts", &self.parts).field("nets", &self.nets).finish_non_exhaustive()
     }
 }

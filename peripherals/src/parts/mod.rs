@@ -11,7 +11,7 @@ mod screens;
 mod sensors;
 pub(crate) mod unknown;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(crate) static FAMILIES: &[&[&Kind]] = &[
     basics::KINDS,

@@ -1,12 +1,11 @@
 //! Stands in for a part whose type is not in the catalogue. It has whatever pins are wired, and does nothing.
 
 use crate::art::{Anchor, Area, Art, Color, PITCH};
-use crate::blueprint::{Blueprint, Role};
-use crate::part::Part;
+use crate::part::{Blueprint, Part, Role};
 
 const HEIGHT: f32 = 38.4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Unknown {
     type_name: String,
     width: f32,

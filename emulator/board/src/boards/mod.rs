@@ -83,6 +83,13 @@ pub(crate) struct Board {
     look: Look,
 }
 
+/// Each board is one static table, and is known by its name.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Board {
     pub const DEFAULT: &Board = &uno::UNO;
 
@@ -168,7 +175,7 @@ pub(crate) enum Traffic {
 }
 
 /// All that a board does apart from its chip is to light its LEDs.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct BoardPart {
     board: &'static Board,
     led_terminal: usize,

@@ -3,6 +3,6 @@
 mod buzzer;
 mod servo;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[&buzzer::KIND, &servo::KIND];

@@ -9,12 +9,8 @@
 use std::ops::RangeInclusive;
 
 use crate::art::{Anchor, Area, Art, Color, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::part::{Io, Part};
-use crate::time::Timebase;
-use crate::view::View;
+use crate::base::{Timebase, View};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 
 /// Each pin's name, its height, its role and the colour of its lead.
 const PINS: [(&str, f32, Role, Color); 3] = [
@@ -72,14 +68,14 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
 }
 
 /// The horn's way from one angle to another.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Travel {
     from: f64,
     to: f64,
     since: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Servo {
     timebase: Timebase,
     high: bool,

@@ -5,10 +5,7 @@
 //! largest, and any row on either half. Wokwi publishes no measurements, so these are fitted to public diagrams.
 
 use crate::art::{Anchor, Area, Art, Color, PITCH, Point};
-use crate::attributes::Settings;
-use crate::blueprint::{Blueprint, PinSpot, Role};
-use crate::catalogue::{Built, Kind};
-use crate::part::Part;
+use crate::part::{Blueprint, Built, Kind, Part, PinSpot, Role, Settings};
 
 const MAX_COLUMNS: usize = 63;
 const MAX_RAIL_HOLES: usize = 50;
@@ -52,7 +49,7 @@ fn build<const COLUMNS: usize>(_: &Settings, blueprint: &mut Blueprint) -> Built
     Ok(Box::new(board))
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Breadboard {
     columns: usize,
 }

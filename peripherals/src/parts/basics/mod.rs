@@ -4,7 +4,7 @@ mod breadboard;
 mod resistor;
 mod symbols;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[
     &breadboard::FULL,

@@ -1,10 +1,7 @@
 //! A resistor between pins `1` and `2`.
 
 use crate::art::{Area, Art, Color};
-use crate::attributes::{Accepts, Attribute};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::part::Part;
+use crate::part::{Accepts, Attribute, Kind, Part, Role};
 
 const LEADS: [(f32, f32); 2] = [(0.0, 5.65), (58.8, 5.65)];
 
@@ -23,7 +20,7 @@ pub(crate) static KIND: Kind = Kind {
     },
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Resistor {
     ohms: f64,
 }

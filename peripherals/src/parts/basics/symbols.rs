@@ -1,10 +1,7 @@
 //! Symbols of the drawing: the ground and supply rails, and text.
 
 use crate::art::{Anchor, Art, Color};
-use crate::attributes::{Accepts, Attribute};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::part::Part;
+use crate::part::{Accepts, Attribute, Kind, Part, Role};
 
 pub(crate) static GND: Kind = Kind {
     name: "wokwi-gnd",
@@ -53,7 +50,7 @@ pub(crate) static TEXT: Kind = Kind {
 
 const LINE_HEIGHT: f32 = 1.2;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Symbol {
     Ground,
     Supply(String),

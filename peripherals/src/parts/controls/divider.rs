@@ -1,14 +1,14 @@
 //! A linear resistive track between two supply pins, as its wiper sees it.
 
+use crate::base::Drive;
 use crate::part::Io;
-use crate::signal::Drive;
 
 /// The usual value in hobby kits.
 const TRACK_OHMS: f64 = 10_000.0;
 
 /// The terminals at the track's ends, which are [sensed](crate::Blueprint::sensed_supply) and carry no current. A
 /// real resistor between them would pull an unwired end to the other, and such a part has to work.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Divider {
     pub ground: usize,
     pub supply: usize,

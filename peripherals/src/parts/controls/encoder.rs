@@ -6,12 +6,8 @@
 use std::collections::VecDeque;
 
 use crate::art::{Anchor, Area, Art, Color, Point};
-use crate::attributes::Settings;
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::{Gesture, Hotspot};
-use crate::part::{Io, Part};
-use crate::signal::Drive;
+use crate::base::Drive;
+use crate::part::{Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, PartEventKind, Role, Settings};
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-ky-040",
@@ -69,7 +65,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Encoder {
     /// The terminals and the switches of `CLK` and `DT`.
     lines: [usize; 2],
@@ -130,7 +126,9 @@ impl Part for Encoder {
             return io.set_switch(self.button, self.pressed);
         }
         if value.fract() != 0.0 {
-            io.warn("fraction", || format!("turns by whole detents, so {value} is taken as {}", value.round()));
+            io.warn(PartEventKind::Other("fraction"), || {
+                format!("turns by whole detents, so {value} is taken as {}", value.round())
+            });
         }
         self.queue(value.round() as i32);
         if self.way == 0 {

@@ -5,12 +5,8 @@
 
 use super::divider::Divider;
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::Settings;
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::contact::{BOUNCE, BOUNCE_TIME, Contact};
-use crate::hotspot::{Gesture, Hotspot, Path, Track};
-use crate::part::{Io, Part};
+use crate::kit::contact::{BOUNCE, BOUNCE_TIME, Contact};
+use crate::part::{Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, Path, Role, Settings, Track};
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-analog-joystick",
@@ -62,7 +58,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     Ok(Box::new(Joystick { divider, wipers: [horz, vert], tilt: [0.0; 2], contact }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Joystick {
     divider: Divider,
     /// For `x` and for `y`.

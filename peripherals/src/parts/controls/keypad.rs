@@ -3,11 +3,9 @@
 //! Each key is a switch between its row and its column, with no diode. Left out: bounce, and the tracks' resistance.
 
 use crate::art::{Anchor, Area, Art, Color, MM};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::{Gesture, Hotspot};
-use crate::part::{Io, Part};
+use crate::part::{
+    Accepts, Attribute, Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, PartEventKind, Role, Settings,
+};
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-membrane-keypad",
@@ -68,7 +66,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     Ok(Box::new(Keypad { width, pin_xs, keys }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Key {
     control: &'static str,
     switch: usize,
@@ -90,7 +88,7 @@ impl Key {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Keypad {
     width: f32,
     pin_xs: &'static [f32],
@@ -100,7 +98,8 @@ struct Keypad {
 impl Part for Keypad {
     fn set_control(&mut self, control: &str, value: f64, io: &mut Io) {
         let Some(key) = self.keys.iter_mut().find(|key| key.control == control) else {
-            return io.warn("column", || format!("has three columns, so `{control}` presses nothing"));
+            return io
+                .warn(PartEventKind::Other("column"), || format!("has three columns, so `{control}` presses nothing"));
         };
         key.down = value != 0.0;
         io.set_switch(key.switch, key.down);

@@ -8,7 +8,7 @@ mod potentiometer;
 mod pushbutton;
 mod slide_switch;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[
     &pushbutton::LARGE,

@@ -4,11 +4,9 @@
 
 use super::divider::Divider;
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::{Gesture, Hotspot, Path, Track};
-use crate::part::{Io, Part};
+use crate::part::{
+    Accepts, Attribute, Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, Path, Role, Settings, Track,
+};
 
 /// With an ADC that gives ⌊1024 × share⌋, a share of `value` / 1023 reads `value`, from either end.
 const FULL_SCALE: f64 = 1023.0;
@@ -65,7 +63,7 @@ fn build(path: Path, grip: Area, pins: [Point; 3], settings: &Settings, blueprin
     Ok(Box::new(Potentiometer { path, divider, wiper, position: settings.number("value") / FULL_SCALE }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Potentiometer {
     path: Path,
     divider: Divider,

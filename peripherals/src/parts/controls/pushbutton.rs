@@ -1,12 +1,8 @@
 //! A tactile push button. `1.l` and `1.r` are always joined, as are `2.l` and `2.r`; pressing joins 1 to 2.
 
 use crate::art::{Area, Art, Color, MM};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::contact::{BOUNCE, BOUNCE_TIME, Contact};
-use crate::hotspot::{Gesture, Hotspot};
-use crate::part::{Io, Part};
+use crate::kit::contact::{BOUNCE, BOUNCE_TIME, Contact};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, Role, Settings};
 
 const ATTRIBUTES: &[Attribute] = &[
     Attribute::new("color", Accepts::Color, "red", "of the cap"),
@@ -39,7 +35,7 @@ pub(crate) static SMALL: Kind = Kind {
     },
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Outline {
     /// From the left legs to the right ones.
     width: f32,
@@ -70,7 +66,7 @@ fn build(outline: Outline, settings: &Settings, blueprint: &mut Blueprint) -> Bu
     Ok(Box::new(Button { outline, color: settings.color("color").unwrap_or(Color::BLACK), contact }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Button {
     outline: Outline,
     color: Color,

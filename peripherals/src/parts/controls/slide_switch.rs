@@ -3,12 +3,8 @@
 //! It breaks before it makes. Left out: the time that the handle takes to cross.
 
 use crate::art::{Area, Art, Color, MM};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::contact::{BOUNCE, BOUNCE_TIME, Contact};
-use crate::hotspot::{Gesture, Hotspot};
-use crate::part::{Io, Part};
+use crate::kit::contact::{BOUNCE, BOUNCE_TIME, Contact};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, Role, Settings};
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-slide-switch",
@@ -33,7 +29,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     Ok(Box::new(SlideSwitch { contacts, side: is_right.into() }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct SlideSwitch {
     /// Only the one at `side` can be bouncing, so they can share the alarm.
     contacts: [Contact; 2],

@@ -1,10 +1,7 @@
 //! Wokwi's logic analyzer: eight inputs `D0` to `D7`, whose changes go to the circuit's trace.
 
 use crate::art::{Anchor, Area, Art, Color, PITCH, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::part::{Io, Part};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 
 const PINS: [&str; 8] = ["D0", "D1", "D2", "D3", "D4", "D5", "D6", "D7"];
 const SIZE: Point = (150.0, 105.6);
@@ -53,7 +50,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Analyzer {
     /// A terminal, and the level of it that triggers.
     trigger: Option<(usize, bool)>,

@@ -2,6 +2,6 @@
 
 mod logic_analyzer;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[&logic_analyzer::KIND];

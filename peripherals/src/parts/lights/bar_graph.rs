@@ -3,14 +3,11 @@
 //! The LEDs share nothing, so each is measured as a single one is, and draws no current.
 
 use crate::art::{Area, Art, Color, MM, PITCH, Point, perceived};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::on_time::OnTime;
-use crate::part::{Io, Part};
+use crate::base::{Grid, View};
+use crate::kit::OnTime;
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 use crate::parts::lights::led::{at_full_brightness, conducts};
 use crate::parts::lights::numerals::FACE;
-use crate::view::{Grid, View};
 
 const LEDS: usize = 10;
 const SIZE: (f32, f32) = (10.1 * MM, 25.5 * MM);
@@ -66,7 +63,7 @@ fn draw_lens(art: &mut Art, led: usize, color: Color) {
     art.rectangle(Area::around(centre(led), 5.0 * MM, 1.8 * MM), 1.0, color);
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct BarGraph {
     leds: [OnTime; LEDS],
     colors: [Color; LEDS],

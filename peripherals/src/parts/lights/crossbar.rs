@@ -4,11 +4,10 @@
 //! one's, so the picture does not depend on where the scan is, and the ghosts that sloppy scans leave stay dark.
 
 use crate::art::perceived;
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::on_time::{LIT_FLOOR, OnTime};
-use crate::part::Io;
+use crate::base::Signal;
+use crate::kit::{LIT_FLOOR, OnTime};
+use crate::part::{Accepts, Attribute, Io, Settings};
 use crate::parts::lights::led::conducts;
-use crate::signal::Signal;
 
 pub(super) const WINDOW: Attribute = Attribute::new(
     "window",
@@ -61,7 +60,7 @@ pub(super) fn brightness(duty: f32, turns: usize) -> f32 {
 }
 
 /// The rows are the part's first terminals, and the columns its next.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Crossbar {
     pub rows: usize,
     pub columns: usize,

@@ -4,13 +4,9 @@
 //! resistance. So LEDs in series stay dark, and brightness comes from on-time alone.
 
 use crate::art::{Anchor, Area, Art, Color, Point, perceived};
-use crate::attributes::{Accepts, Attribute};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::on_time::OnTime;
-use crate::part::{Io, Part};
-use crate::signal::Signal;
-use crate::view::View;
+use crate::base::{Signal, View};
+use crate::kit::OnTime;
+use crate::part::{Accepts, Attribute, Io, Kind, Part, Role};
 
 const ANODE: usize = 0;
 const CATHODE: usize = 1;
@@ -62,7 +58,7 @@ pub(crate) fn at_full_brightness(Color(red, green, blue, _): Color) -> Color {
     Color(red, green, blue, 255)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Led {
     on_time: OnTime,
     color: Color,

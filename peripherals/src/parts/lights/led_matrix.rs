@@ -4,13 +4,10 @@
 //! decides which count as lit.
 
 use crate::art::{Anchor, Area, Art, Color, PITCH, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::part::{Io, Part};
+use crate::base::{Grid, View};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 use crate::parts::lights::crossbar::{self, Crossbar};
 use crate::parts::lights::led::at_full_brightness;
-use crate::view::{Grid, View};
 
 const DOT_PITCH: f32 = 2.0 * PITCH;
 const DOT_RADIUS: f32 = 7.4;
@@ -35,7 +32,7 @@ pub(crate) static KIND: Kind = Kind {
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let (rows, columns) = (settings.count("rows"), settings.count("cols"));
-    let matrix = Matrix {
+    let matrix = LedMatrix {
         leds: Crossbar::new(rows, columns, settings),
         color: at_full_brightness(settings.color("color").unwrap_or(Color::WHITE)),
     };
@@ -49,13 +46,13 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     Ok(Box::new(matrix))
 }
 
-#[derive(Clone, Debug)]
-struct Matrix {
+#[derive(Clone, Debug, PartialEq)]
+struct LedMatrix {
     leds: Crossbar,
     color: Color,
 }
 
-impl Matrix {
+impl LedMatrix {
     fn face(&self) -> Area {
         Area::new(LEAD, 0.0, DOT_PITCH * self.leds.columns as f32, DOT_PITCH * self.leds.rows as f32)
     }
@@ -80,7 +77,7 @@ impl Matrix {
     }
 }
 
-impl Part for Matrix {
+impl Part for LedMatrix {
     fn inputs_changed(&mut self, io: &mut Io) {
         self.leds.update(io);
     }

@@ -12,7 +12,7 @@ mod shift_register;
 mod tm1637;
 mod ws2812;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[
     &bar_graph::KIND,

@@ -1,17 +1,7 @@
 //! The drawing of a row of seven-segment digits.
 
 use crate::art::{Art, Color, Point};
-
-/// The ends of segments `A` to `G`, in segment lengths from the top left corner of an upright digit.
-pub(super) const STROKES: [[(u8, u8); 2]; 7] = [
-    [(0, 0), (1, 0)],
-    [(1, 0), (1, 1)],
-    [(1, 1), (1, 2)],
-    [(0, 2), (1, 2)],
-    [(0, 1), (0, 2)],
-    [(0, 0), (0, 1)],
-    [(0, 1), (1, 1)],
-];
+use crate::kit::segments::{STROKES, bar};
 
 pub(super) const FACE: Color = Color::rgb(0x0e0f11);
 const UNLIT: Color = Color::rgb(0x2c2e33);
@@ -81,19 +71,4 @@ impl Numerals {
 
 fn ends(segment: usize) -> [Point; 2] {
     STROKES[segment].map(|(x, y)| (WIDTH * (f32::from(x) - 0.5), HALF_HEIGHT * (f32::from(y) - 1.0)))
-}
-
-/// The corners, clockwise, of a bar with pointed ends that runs right or down and stops `gap` short of both ends.
-pub(super) fn bar([from, to]: [Point; 2], gap: f32, half: f32) -> [Point; 6] {
-    let (dx, dy) = if from.1 == to.1 { (1.0, 0.0) } else { (0.0, 1.0) };
-    let corner = |(x, y): Point, along: f32, across: f32| (x + dx * along - dy * across, y + dy * along + dx * across);
-    let shoulder = gap + half;
-    [
-        corner(from, gap, 0.0),
-        corner(from, shoulder, -half),
-        corner(to, -shoulder, -half),
-        corner(to, -gap, 0.0),
-        corner(to, -shoulder, half),
-        corner(from, shoulder, half),
-    ]
 }

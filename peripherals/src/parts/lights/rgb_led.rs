@@ -4,12 +4,10 @@
 //! different forward voltages and the sizes of their resistors do not tint the colour.
 
 use crate::art::{Art, Color, Point, perceived};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::on_time::OnTime;
-use crate::part::{Io, Part};
+use crate::base::{Grid, View};
+use crate::kit::OnTime;
+use crate::part::{Io, Kind, Part, Role};
 use crate::parts::lights::crossbar::{self, Common};
-use crate::view::{Grid, View};
 
 const PINS: [(&str, Point); 4] = [("R", (8.5, 44.0)), ("G", (26.4, 44.0)), ("B", (35.7, 44.0)), ("COM", (18.0, 54.0))];
 const COM: usize = 3;
@@ -37,7 +35,7 @@ pub(crate) static KIND: Kind = Kind {
     },
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Die {
     on_time: OnTime,
     window: u64,
@@ -72,7 +70,7 @@ impl Die {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct RgbLed {
     common: Common,
     dies: [Die; 3],

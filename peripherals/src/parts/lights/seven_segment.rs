@@ -5,16 +5,12 @@
 //! as on the datasheets of the 5611BH, CL5621C, SP420281N and KW4-56NALB. No current flows, as in any [`Crossbar`].
 
 use crate::art::{Area, Art, Color, MM, PITCH, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::on_time::OnTime;
-use crate::part::{Io, Part};
+use crate::base::{Digit, SUPPLY_MICROVOLTS, Signal, View};
+use crate::kit::OnTime;
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 use crate::parts::lights::crossbar::{self, Common, Crossbar};
 use crate::parts::lights::led::at_full_brightness;
 use crate::parts::lights::numerals::{FACE, Mark, Numerals};
-use crate::signal::{SUPPLY_MICROVOLTS, Signal};
-use crate::view::{Digit, View};
 
 /// A digit's LEDs, in the order of the crossbar's columns.
 const SEGMENTS: [&str; 8] = ["A", "B", "C", "D", "E", "F", "G", "DP"];
@@ -55,7 +51,7 @@ pub(crate) static KIND: Kind = Kind {
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let digits = settings.count("digits");
-    let display = Display {
+    let display = SevenSegmentDisplay {
         leds: Crossbar::new(digits, SEGMENTS.len(), settings),
         colon: settings.flag("colon").then(|| crossbar::meter(settings)),
         colon_com_is_wired: false,
@@ -77,8 +73,8 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     Ok(Box::new(display))
 }
 
-#[derive(Clone, Debug)]
-struct Display {
+#[derive(Clone, Debug, PartialEq)]
+struct SevenSegmentDisplay {
     /// A row is a digit.
     leds: Crossbar,
     colon: Option<OnTime>,
@@ -86,7 +82,7 @@ struct Display {
     color: Color,
 }
 
-impl Display {
+impl SevenSegmentDisplay {
     fn digits(&self) -> usize {
         self.leds.rows
     }
@@ -111,7 +107,7 @@ impl Display {
     }
 }
 
-impl Part for Display {
+impl Part for SevenSegmentDisplay {
     fn inputs_changed(&mut self, io: &mut Io) {
         self.leds.update(io);
         if let (4, Some(colon)) = (self.digits(), &mut self.colon) {

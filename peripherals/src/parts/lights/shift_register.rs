@@ -7,10 +7,8 @@
 //! Delays, set-up times and the supply voltage are not modelled.
 
 use crate::art::{Anchor, Area, Art, Color, MM, PITCH, Point};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::part::{Io, Part};
-use crate::signal::Drive;
+use crate::base::Drive;
+use crate::part::{Io, Kind, Part, Role};
 
 /// Each terminal's name, its pin number on the package, and its role. `Qn` is terminal `n`.
 const PINS: [(&str, u8, Role); 16] = [
@@ -65,7 +63,7 @@ fn spot(number: u8) -> Point {
     (1.1 * MM + PITCH * f32::from(column), y)
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct ShiftRegister {
     stages: u8,
     stored: u8,

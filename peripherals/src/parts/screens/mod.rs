@@ -3,6 +3,6 @@
 mod lcd;
 mod ssd1306;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[&lcd::LCD1602, &lcd::LCD2004, &ssd1306::FOUR_PINS, &ssd1306::EIGHT_PINS];

@@ -8,13 +8,9 @@
 //! between requests. None of that is modelled.
 
 use crate::art::{Anchor, Area, Art, Color, MM};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::Slider;
-use crate::part::{Io, Part};
-use crate::signal::{Drive, SUPPLY_MICROVOLTS};
-use crate::time::Timebase;
+use crate::base::{Drive, SUPPLY_MICROVOLTS, Timebase};
+use crate::kit::Slider;
+use crate::part::{Accepts, Attribute, Blueprint, Built, Control, Io, Kind, Part, PartEventKind, Role, Settings};
 
 const PINS: [(&str, f32, Role); 4] = [
     ("VCC", 15.0, Role::Supply),
@@ -81,7 +77,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
         celsius: settings.number("temperature"),
         humidity: settings.number("humidity"),
         line: false,
-        phase: Phase::Idle,
+        phase: Dht22Phase::Idle,
     }))
 }
 
@@ -110,41 +106,41 @@ fn level_micros(frame: u64, level: u8) -> u64 {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Phase {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Dht22Phase {
     Idle,
     HeldLow { since: u64 },
     Answering { frame: u64, next_level: u8 },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Dht22 {
     timebase: Timebase,
     celsius: f64,
     humidity: f64,
     line: bool,
-    phase: Phase,
+    phase: Dht22Phase,
 }
 
 impl Part for Dht22 {
     fn start(&mut self, io: &mut Io) {
-        (self.line, self.phase) = (io.high(SDA), Phase::Idle);
+        (self.line, self.phase) = (io.high(SDA), Dht22Phase::Idle);
         io.drive(SDA, RELEASED);
     }
 
     fn inputs_changed(&mut self, io: &mut Io) {
         let high = io.high(SDA);
         match (self.phase, std::mem::replace(&mut self.line, high), high) {
-            (Phase::Idle, true, false) => self.phase = Phase::HeldLow { since: io.now },
-            (Phase::HeldLow { since }, _, true) if io.now - since >= self.timebase.micros(START_MICROS) => {
-                self.phase = Phase::Answering { frame: frame(self.humidity, self.celsius), next_level: 0 };
+            (Dht22Phase::Idle, true, false) => self.phase = Dht22Phase::HeldLow { since: io.now },
+            (Dht22Phase::HeldLow { since }, _, true) if io.now - since >= self.timebase.micros(START_MICROS) => {
+                self.phase = Dht22Phase::Answering { frame: frame(self.humidity, self.celsius), next_level: 0 };
                 io.wake_at(io.now + self.timebase.micros(TURNAROUND_MICROS));
             }
-            (Phase::HeldLow { since }, _, true) => {
-                self.phase = Phase::Idle;
+            (Dht22Phase::HeldLow { since }, _, true) => {
+                self.phase = Dht22Phase::Idle;
                 let micros = self.timebase.duration(io.now - since).as_micros();
                 if micros > DIP_MICROS {
-                    io.warn("start", || {
+                    io.warn(PartEventKind::Other("start"), || {
                         format!(
                             "did not answer a start pulse of {micros} µs; hold SDA low for at least {START_MICROS} µs"
                         )
@@ -156,12 +152,12 @@ impl Part for Dht22 {
     }
 
     fn wake(&mut self, io: &mut Io) {
-        let Phase::Answering { frame, next_level: level } = self.phase else { return };
+        let Dht22Phase::Answering { frame, next_level: level } = self.phase else { return };
         io.drive(SDA, if level.is_multiple_of(2) { PULLED_LOW } else { RELEASED });
         if level == LEVELS {
-            self.phase = Phase::Idle;
+            self.phase = Dht22Phase::Idle;
         } else {
-            self.phase = Phase::Answering { frame, next_level: level + 1 };
+            self.phase = Dht22Phase::Answering { frame, next_level: level + 1 };
             io.wake_at(io.now + self.timebase.micros(level_micros(frame, level)));
         }
     }

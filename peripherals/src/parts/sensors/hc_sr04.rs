@@ -6,13 +6,9 @@
 
 use super::fittings::{self, SILK};
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::Slider;
-use crate::part::{Io, Part};
-use crate::signal::Drive;
-use crate::time::Timebase;
+use crate::base::{Drive, Timebase};
+use crate::kit::Slider;
+use crate::part::{Accepts, Attribute, Blueprint, Built, Control, Io, Kind, Part, PartEventKind, Role, Settings};
 
 const PINS: [(&str, f32, Role); 4] = [
     ("VCC", 71.3, Role::Supply),
@@ -57,7 +53,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     blueprint.size = SIZE;
     blueprint.hotspots.push(slider().hotspot());
     let centimetres = settings.number("distance");
-    Ok(Box::new(RangeFinder { timebase: settings.timebase, centimetres, trigger: false, phase: Phase::Idle }))
+    Ok(Box::new(RangeFinder { timebase: settings.timebase, centimetres, trigger: false, phase: RangingPhase::Idle }))
 }
 
 fn slider() -> Slider {
@@ -65,49 +61,49 @@ fn slider() -> Slider {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
+enum RangingPhase {
     Idle,
     Triggered { since: u64 },
     Bursting,
     Listening,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct RangeFinder {
     timebase: Timebase,
     centimetres: f64,
     trigger: bool,
-    phase: Phase,
+    phase: RangingPhase,
 }
 
 impl RangeFinder {
-    fn enter(&mut self, phase: Phase, io: &mut Io) {
+    fn enter(&mut self, phase: RangingPhase, io: &mut Io) {
         self.phase = phase;
-        io.drive(ECHO, Drive { ohms: ECHO_OHMS, ..Drive::output(phase == Phase::Listening) });
+        io.drive(ECHO, Drive { ohms: ECHO_OHMS, ..Drive::output(phase == RangingPhase::Listening) });
     }
 }
 
 impl Part for RangeFinder {
     fn start(&mut self, io: &mut Io) {
         self.trigger = io.high(TRIG);
-        self.enter(Phase::Idle, io);
+        self.enter(RangingPhase::Idle, io);
     }
 
     fn inputs_changed(&mut self, io: &mut Io) {
         let high = io.high(TRIG);
         match (self.phase, std::mem::replace(&mut self.trigger, high), high) {
-            (Phase::Idle, false, true) => self.phase = Phase::Triggered { since: io.now },
+            (RangingPhase::Idle, false, true) => self.phase = RangingPhase::Triggered { since: io.now },
             // A pulse of no length is only the circuit settling.
-            (Phase::Triggered { since }, _, false) if since == io.now => self.phase = Phase::Idle,
-            (Phase::Triggered { since }, _, false) => {
+            (RangingPhase::Triggered { since }, _, false) if since == io.now => self.phase = RangingPhase::Idle,
+            (RangingPhase::Triggered { since }, _, false) => {
                 let length = io.now - since;
                 if length < self.timebase.micros(TRIGGER_MICROS) {
                     let micros = self.timebase.duration(length).as_secs_f64() * 1e6;
-                    io.warn("trigger", || {
+                    io.warn(PartEventKind::Other("trigger"), || {
                         format!("had a pulse of {micros:.2} µs on TRIG; a real one wants {TRIGGER_MICROS} µs")
                     });
                 }
-                self.phase = Phase::Bursting;
+                self.phase = RangingPhase::Bursting;
                 io.wake_at(io.now + self.timebase.micros(BURST_MICROS));
             }
             _ => {}
@@ -115,11 +111,11 @@ impl Part for RangeFinder {
     }
 
     fn wake(&mut self, io: &mut Io) {
-        if self.phase == Phase::Bursting {
-            self.enter(Phase::Listening, io);
+        if self.phase == RangingPhase::Bursting {
+            self.enter(RangingPhase::Listening, io);
             io.wake_at(io.now + self.timebase.nanos((self.centimetres * NANOS_A_CENTIMETRE).round() as u64));
         } else {
-            self.enter(Phase::Idle, io);
+            self.enter(RangingPhase::Idle, io);
         }
     }
 

@@ -7,6 +7,6 @@ mod hc_sr04;
 mod photoresistor;
 mod pir;
 
-use crate::catalogue::Kind;
+use crate::part::Kind;
 
 pub(super) static KINDS: &[&Kind] = &[&photoresistor::KIND, &hc_sr04::KIND, &dht22::KIND, &pir::KIND, &ds1307::KIND];

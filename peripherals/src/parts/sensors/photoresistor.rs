@@ -6,12 +6,9 @@
 
 use super::fittings::{self, SILK};
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::Slider;
-use crate::part::{Io, Part};
-use crate::signal::Drive;
+use crate::base::Drive;
+use crate::kit::Slider;
+use crate::part::{Accepts, Attribute, Blueprint, Built, Control, Io, Kind, Part, Role, Settings};
 
 const PINS: [(&str, Point); 4] =
     [("VCC", (172.0, 16.0)), ("GND", (172.0, 26.0)), ("DO", (172.0, 35.8)), ("AO", (172.0, 45.5))];
@@ -65,7 +62,7 @@ fn slider() -> Slider {
     slider
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Photoresistor {
     /// The terminals.
     supply: usize,

@@ -9,13 +9,8 @@ use std::time::Duration;
 
 use super::fittings::{self, SILK};
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Control, Kind};
-use crate::hotspot::{Gesture, Hotspot};
-use crate::part::{Io, Part};
-use crate::signal::Drive;
-use crate::time::NEVER;
+use crate::base::{Drive, NEVER};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, Role, Settings};
 
 const PINS: [(&str, f32, Role); 3] =
     [("VCC", 36.178, Role::Supply), ("OUT", 45.9175, Role::Output), ("GND", 55.6415, Role::Supply)];
@@ -64,7 +59,7 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct MotionSensor {
     delay: u64,
     inhibit: u64,

@@ -7,12 +7,8 @@ mod notes;
 use notes::Transcriber;
 
 use crate::art::{Anchor, Art, Color, MM, Point};
-use crate::attributes::{Accepts, Attribute};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::part::{Io, Part};
-use crate::signal::SUPPLY_MICROVOLTS;
-use crate::view::View;
+use crate::base::{SUPPLY_MICROVOLTS, View};
+use crate::part::{Accepts, Attribute, Io, Kind, Part, Role};
 
 const MINUS: usize = 0;
 const PLUS: usize = 1;
@@ -35,7 +31,7 @@ pub(crate) static KIND: Kind = Kind {
     },
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Buzzer {
     volume: f32,
     /// Microvolts from minus to plus.

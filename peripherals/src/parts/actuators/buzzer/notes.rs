@@ -5,8 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::time::Timebase;
-use crate::view::Note;
+use crate::base::{Note, Timebase};
 
 /// Only the latest notes are kept, so that memory does not grow with time.
 const KEPT_NOTES: usize = 256;
@@ -17,7 +16,7 @@ const TOLERANCE: f64 = 0.027;
 /// Slower edges are clicks, not a pitch.
 const LOWEST_HZ: u64 = 20;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Run {
     start: u64,
     end: u64,
@@ -40,7 +39,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Transcriber {
     timebase: Timebase,
     notes: VecDeque<Run>,
@@ -119,7 +118,7 @@ impl Transcriber {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::View;
+    use crate::base::View;
 
     /// Plays `(period, count)` in microseconds, where a count of 1 makes a gap.
     fn transcribe(score: &[(u64, usize)]) -> String {

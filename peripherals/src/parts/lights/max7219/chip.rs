@@ -7,7 +7,7 @@ const CODE_B: [u8; 16] =
 /// The default is the state at power-up: shut down, scanning one digit, with no decoding and the least intensity.
 /// Silicon leaves the digits undefined; here they are clear, as in Wokwi.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Chip {
+pub(super) struct Max7219 {
     digits: [u8; 8],
     decode: u8,
     intensity: u8,
@@ -16,7 +16,7 @@ pub(super) struct Chip {
     testing: bool,
 }
 
-impl Chip {
+impl Max7219 {
     /// Table 2. Bits 15 to 12 do not matter, and address 0 is the no-op that passes a cascade by.
     pub fn latch(&mut self, word: u16) {
         let data = word as u8;
@@ -35,8 +35,8 @@ impl Chip {
     pub fn segments(&self, digit: usize) -> u8 {
         let data = self.digits[digit];
         match self {
-            Chip { testing: true, .. } => 0xff,
-            Chip { running: false, .. } => 0,
+            Max7219 { testing: true, .. } => 0xff,
+            Max7219 { running: false, .. } => 0,
             _ if digit > self.scan_limit.into() => 0,
             _ if self.decode >> digit & 1 != 0 => data & 0x80 | CODE_B[usize::from(data & 0x0f)],
             _ => data,
@@ -52,10 +52,10 @@ impl Chip {
 
 #[cfg(test)]
 mod tests {
-    use super::Chip;
+    use super::Max7219;
 
-    fn after(words: &[u16]) -> Chip {
-        let mut chip = Chip::default();
+    fn after(words: &[u16]) -> Max7219 {
+        let mut chip = Max7219::default();
         words.iter().for_each(|&word| chip.latch(word));
         chip
     }

@@ -8,16 +8,12 @@
 
 mod chip;
 
-use chip::Chip;
+use chip::Max7219;
 
 use crate::art::{Anchor, Area, Art, Color, MM, Point, perceived};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::part::{Io, Part};
+use crate::base::{Drive, Grid, View};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 use crate::parts::lights::led::at_full_brightness;
-use crate::signal::Drive;
-use crate::view::{Grid, View};
 
 const DIN: usize = 2;
 const CS: usize = 3;
@@ -52,8 +48,8 @@ pub(crate) static KIND: Kind = Kind {
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let chain = settings.count("chain");
-    let matrix = Matrix {
-        chips: vec![Chip::default(); chain],
+    let matrix = Max7219Matrix {
+        chips: vec![Max7219::default(); chain],
         bits: vec![false; 16 * chain],
         oldest: 0,
         pushed_out: false,
@@ -75,10 +71,10 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     Ok(Box::new(matrix))
 }
 
-#[derive(Clone, Debug)]
-struct Matrix {
+#[derive(Clone, Debug, PartialEq)]
+struct Max7219Matrix {
     /// From the one nearest DIN.
-    chips: Vec<Chip>,
+    chips: Vec<Max7219>,
     /// The shift registers of all the chips, as one ring.
     bits: Vec<bool>,
     oldest: usize,
@@ -89,7 +85,7 @@ struct Matrix {
     color: Color,
 }
 
-impl Matrix {
+impl Max7219Matrix {
     fn shift(&mut self, bit: bool) {
         self.bits[self.oldest] = bit;
         self.oldest = if self.oldest + 1 == self.bits.len() { 0 } else { self.oldest + 1 };
@@ -104,7 +100,7 @@ impl Matrix {
         }
     }
 
-    fn chip_at(&self, x: usize) -> &Chip {
+    fn chip_at(&self, x: usize) -> &Max7219 {
         &self.chips[self.chips.len() - 1 - x / 8]
     }
 
@@ -126,7 +122,7 @@ impl Matrix {
     }
 }
 
-impl Part for Matrix {
+impl Part for Max7219Matrix {
     fn start(&mut self, io: &mut Io) {
         (self.clock, self.load) = (io.high(CLK), io.high(CS));
         io.drive(DOUT, Drive::output(false));

@@ -12,7 +12,7 @@ pub(super) enum Byte {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Phase {
+enum TwoWirePhase {
     #[default]
     Idle,
     /// With the number of bits so far.
@@ -20,23 +20,23 @@ enum Phase {
     Acknowledging,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Bus {
-    phase: Phase,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct TwoWireBus {
+    phase: TwoWirePhase,
     bits: u8,
     is_first: bool,
     clock: bool,
     data: bool,
 }
 
-impl Bus {
+impl TwoWireBus {
     /// An idle bus with its lines at these levels.
     pub fn new(clock: bool, data: bool) -> Self {
         Self { clock, data, ..Self::default() }
     }
 
     pub fn is_acknowledging(&self) -> bool {
-        self.phase == Phase::Acknowledging
+        self.phase == TwoWirePhase::Acknowledging
     }
 
     /// Follows the lines to their new levels.
@@ -44,17 +44,17 @@ impl Bus {
         let (was_clock, was_data) =
             (std::mem::replace(&mut self.clock, clock), std::mem::replace(&mut self.data, data));
         match (was_clock, clock, self.phase) {
-            (true, false, Phase::Acknowledging) => self.phase = Phase::Receiving(0),
+            (true, false, TwoWirePhase::Acknowledging) => self.phase = TwoWirePhase::Receiving(0),
             // Some drivers push `DIO` high until the ninth clock is up. Its fall when they let go is no start.
-            (_, _, Phase::Acknowledging) => {}
-            (true, true, _) if was_data && !data => (self.phase, self.is_first) = (Phase::Receiving(0), true),
-            (true, true, _) if !was_data && data => self.phase = Phase::Idle,
-            (false, true, Phase::Receiving(count)) => {
+            (_, _, TwoWirePhase::Acknowledging) => {}
+            (true, true, _) if was_data && !data => (self.phase, self.is_first) = (TwoWirePhase::Receiving(0), true),
+            (true, true, _) if !was_data && data => self.phase = TwoWirePhase::Idle,
+            (false, true, TwoWirePhase::Receiving(count)) => {
                 self.bits = self.bits >> 1 | u8::from(data) << 7;
-                self.phase = Phase::Receiving(count + 1);
+                self.phase = TwoWirePhase::Receiving(count + 1);
             }
-            (true, false, Phase::Receiving(8)) => {
-                self.phase = Phase::Acknowledging;
+            (true, false, TwoWirePhase::Receiving(8)) => {
+                self.phase = TwoWirePhase::Acknowledging;
                 let is_first = std::mem::take(&mut self.is_first);
                 return Some(if is_first { Byte::Command(self.bits) } else { Byte::Data(self.bits) });
             }

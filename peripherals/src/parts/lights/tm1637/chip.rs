@@ -7,8 +7,8 @@ const DISPLAY_ON: u8 = 0x08;
 /// For each brightness, the sixteenths of its turn for which a digit is lit.
 const PULSE_WIDTHS: [u8; 8] = [1, 2, 4, 10, 11, 12, 13, 14];
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Chip {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Tm1637 {
     grids: [u8; 6],
     /// Where the next byte of this transfer goes. Only an address command opens the registers.
     address: Option<u8>,
@@ -16,7 +16,7 @@ pub(super) struct Chip {
     control: u8,
 }
 
-impl Chip {
+impl Tm1637 {
     /// A key scan needs nothing of its own: with no key down the chip sends 0xff, which is to leave `DIO` alone.
     pub fn take(&mut self, byte: Byte) {
         match (byte, self.address.take()) {

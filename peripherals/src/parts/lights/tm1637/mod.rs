@@ -7,21 +7,16 @@
 
 mod bus;
 mod chip;
-mod raster;
-mod screenshot;
 
-use bus::Bus;
-use chip::Chip;
+use bus::TwoWireBus;
+use chip::Tm1637;
 
 use crate::art::{Anchor, Area, Art, Color, MM, PITCH, Point, perceived};
-use crate::attributes::{Accepts, Attribute};
-use crate::blueprint::Role;
-use crate::catalogue::Kind;
-use crate::part::{Io, Part};
+use crate::base::{Digit, Drive, Grid, SUPPLY_MICROVOLTS, View};
+use crate::part::{Accepts, Attribute, Io, Kind, Part, Role};
 use crate::parts::lights::led::at_full_brightness;
 use crate::parts::lights::numerals::{FACE, Mark, Numerals};
-use crate::signal::{Drive, SUPPLY_MICROVOLTS};
-use crate::view::{Digit, Grid, View};
+use crate::wokwi_screenshot;
 
 /// From the top.
 const PINS: [(&str, Role); 4] =
@@ -56,7 +51,7 @@ pub(crate) static KIND: Kind = Kind {
             blueprint.pin(name, spot(row), role);
         }
         let color = at_full_brightness(settings.color("color").unwrap_or(Color::WHITE));
-        Ok(Box::new(Module { bus: Bus::default(), chip: Chip::default(), color }))
+        Ok(Box::new(ClockDisplay { bus: TwoWireBus::default(), chip: Tm1637::default(), color }))
     },
 };
 
@@ -64,14 +59,14 @@ fn spot(row: usize) -> Point {
     (SIZE.0, 7.63 * MM + PITCH * row as f32)
 }
 
-#[derive(Clone, Debug)]
-struct Module {
-    bus: Bus,
-    chip: Chip,
+#[derive(Clone, Debug, PartialEq)]
+struct ClockDisplay {
+    bus: TwoWireBus,
+    chip: Tm1637,
     color: Color,
 }
 
-impl Module {
+impl ClockDisplay {
     fn digits(&self) -> [Digit; DIGITS] {
         std::array::from_fn(|place| {
             let bits = self.chip.segments(place);
@@ -88,9 +83,9 @@ impl Module {
     }
 }
 
-impl Part for Module {
+impl Part for ClockDisplay {
     fn start(&mut self, io: &mut Io) {
-        self.bus = Bus::new(io.high(CLK), io.high(DIO));
+        self.bus = TwoWireBus::new(io.high(CLK), io.high(DIO));
         io.drive(CLK, PULL_UP);
         io.drive(DIO, PULL_UP);
     }
@@ -107,7 +102,7 @@ impl Part for Module {
     }
 
     fn frame_buffer(&self, _: u64) -> Option<Grid<u32>> {
-        Some(screenshot::of(&self.digits()))
+        Some(wokwi_screenshot::tm1637::picture(&self.digits(), COLON))
     }
 
     fn draw_body(&self, art: &mut Art) {

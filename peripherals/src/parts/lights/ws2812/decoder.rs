@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use crate::time::Timebase;
+use crate::base::Timebase;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Thresholds {
     one_from: u64,
     latch_from: u64,
@@ -20,12 +20,12 @@ struct Thresholds {
 
 /// A pulse that a real pixel might misread, with its length in cycles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(super) enum TimingFault {
     High(u64),
     Pause(u64),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Decoder {
     thresholds: Thresholds,
     high: bool,
@@ -33,7 +33,7 @@ pub(super) struct Decoder {
     /// The bits of this word so far, behind a leading one.
     word: u32,
     in_frame: bool,
-    pub doubt: Option<Doubt>,
+    pub timing_fault: Option<TimingFault>,
 }
 
 impl Decoder {
@@ -45,7 +45,7 @@ impl Decoder {
             ambiguous: timebase.nanos(501)..timebase.nanos(620),
             risky_pause_from: timebase.micros(20),
         };
-        Self { thresholds, high: false, last_edge: 0, word: 1, in_frame: false, doubt: None }
+        Self { thresholds, high: false, last_edge: 0, word: 1, in_frame: false, timing_fault: None }
     }
 
     pub fn is_high(&self) -> bool {
@@ -59,12 +59,12 @@ impl Decoder {
         (self.high, self.last_edge) = (!self.high, now);
         if self.high {
             if self.in_frame && length >= limits.risky_pause_from {
-                self.doubt = Some(Doubt::Pause(length));
+                self.timing_fault = Some(TimingFault::Pause(length));
             }
             return None;
         }
         if length < limits.too_short_below || limits.ambiguous.contains(&length) {
-            self.doubt = Some(Doubt::High(length));
+            self.timing_fault = Some(TimingFault::High(length));
         }
         self.in_frame = true;
         self.word = self.word << 1 | u32::from(length >= limits.one_from);

@@ -16,8 +16,8 @@ pub(super) enum Form {
     Matrix { serpentine: bool },
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct PixelLayout {
     pub form: Form,
     pub columns: usize,
     pub rows: usize,
@@ -33,7 +33,7 @@ const STRIP_HEIGHT: f32 = 27.0;
 const PIN_LENGTH: f32 = 3.0 * MM;
 const BOARD: Color = Color::rgb(0x15171a);
 
-impl Layout {
+impl PixelLayout {
     pub fn count(&self) -> usize {
         self.columns * self.rows
     }

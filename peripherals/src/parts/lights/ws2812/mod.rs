@@ -10,15 +10,13 @@ mod decoder;
 mod layout;
 mod products;
 
-use decoder::{Decoder, Doubt};
-use layout::Layout;
+use decoder::{Decoder, TimingFault};
+use layout::PixelLayout;
 pub(crate) use products::{CANVAS, MATRIX, OLD_MATRIX, PIXEL, RING, STRIP};
 
 use crate::art::Art;
-use crate::part::{Io, Part, PixelData};
-use crate::signal::Drive;
-use crate::time::Timebase;
-use crate::view::{Grid, View};
+use crate::base::{Drive, Grid, Timebase, View};
+use crate::part::{Io, Part, PartEventKind, PixelData};
 
 const GROUND: usize = 0;
 const SUPPLY: usize = 1;
@@ -28,9 +26,9 @@ const DOUT: usize = 3;
 /// A frame that never latches is cut off here, so that memory does not grow with time.
 const MAX_FRAME_WORDS: usize = 1 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Pixels {
-    layout: Layout,
+    layout: PixelLayout,
     timebase: Timebase,
     decoder: Decoder,
     /// The words of the frame that is arriving.
@@ -43,7 +41,7 @@ struct Pixels {
 }
 
 impl Pixels {
-    fn new(layout: Layout, timebase: Timebase) -> Self {
+    fn new(layout: PixelLayout, timebase: Timebase) -> Self {
         let decoder = Decoder::new(timebase);
         Self { layout, timebase, decoder, incoming: Vec::new(), shown: Vec::new(), observed: false, alarm_set: false }
     }
@@ -65,13 +63,13 @@ impl Pixels {
     }
 
     #[cold]
-    fn report(&self, doubt: Doubt, io: &mut Io) {
-        io.warn("ws2812-timing", || match doubt {
-            Doubt::High(cycles) => {
+    fn report(&self, timing_fault: TimingFault, io: &mut Io) {
+        io.warn(PartEventKind::Ws2812Timing, || match timing_fault {
+            TimingFault::High(cycles) => {
                 let nanos = self.timebase.duration(cycles).as_nanos();
                 format!("got a pulse of {nanos} ns, which a real WS2812 might misread: a 0 is 400 ns and a 1 is 800 ns")
             }
-            Doubt::Pause(cycles) => {
+            TimingFault::Pause(cycles) => {
                 let micros = self.timebase.duration(cycles).as_micros();
                 format!("got a pause of {micros} µs within a frame, at which a real WS2812 might latch")
             }
@@ -97,8 +95,8 @@ impl Part for Pixels {
         if let Some(word) = self.decoder.edge(io.now).filter(|_| self.incoming.len() < MAX_FRAME_WORDS) {
             self.incoming.push(word);
         }
-        if let Some(doubt) = self.decoder.doubt.take() {
-            self.report(doubt, io);
+        if let Some(timing_fault) = self.decoder.timing_fault.take() {
+            self.report(timing_fault, io);
         }
         if !self.alarm_set {
             self.await_latch(io);

@@ -1,11 +1,9 @@
 //! The products that WS2812 pixels come in, with Wokwi's names for their pins and attributes.
 
-use super::layout::{Form, Layout};
+use super::layout::{Form, PixelLayout};
 use super::{GROUND, Pixels, SUPPLY};
 use crate::art::MM;
-use crate::attributes::{Accepts, Attribute, BadAttribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
+use crate::part::{Accepts, Attribute, BadAttribute, Blueprint, Built, Kind, Role, Settings};
 
 const MAX_PIXELS: u32 = 65_536;
 const COUNT: Accepts = Accepts::Count(1, MAX_PIXELS);
@@ -112,13 +110,13 @@ fn pitch(settings: &Settings) -> (f32, f32) {
     (pitch, pitch)
 }
 
-fn row(form: Form, columns: usize, pitch: (f32, f32)) -> Layout {
-    Layout { form, columns, rows: 1, pitch, gain: 1.0 }
+fn row(form: Form, columns: usize, pitch: (f32, f32)) -> PixelLayout {
+    PixelLayout { form, columns, rows: 1, pitch, gain: 1.0 }
 }
 
-fn matrix(settings: &Settings, [order, gain]: [&str; 2], pitch: (f32, f32)) -> Layout {
+fn matrix(settings: &Settings, [order, gain]: [&str; 2], pitch: (f32, f32)) -> PixelLayout {
     let form = Form::Matrix { serpentine: settings.is(order, "serpentine") };
-    Layout {
+    PixelLayout {
         form,
         columns: settings.count("cols"),
         rows: settings.count("rows"),
@@ -127,7 +125,12 @@ fn matrix(settings: &Settings, [order, gain]: [&str; 2], pitch: (f32, f32)) -> L
     }
 }
 
-fn build(layout: Layout, [ground, supply]: [&'static str; 2], settings: &Settings, blueprint: &mut Blueprint) -> Built {
+fn build(
+    layout: PixelLayout,
+    [ground, supply]: [&'static str; 2],
+    settings: &Settings,
+    blueprint: &mut Blueprint,
+) -> Built {
     if layout.columns as u64 * layout.rows as u64 > MAX_PIXELS.into() {
         let cause = format!("makes {} × {} pixels, but a part may have {MAX_PIXELS}", layout.rows, layout.columns);
         return Err(BadAttribute { name: "rows", cause, fatal: true });

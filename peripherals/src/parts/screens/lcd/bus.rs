@@ -1,14 +1,14 @@
 //! The HD44780's side of its bus: pulses of `E`, bytes in two halves, and the busy flag.
 
 use super::controller::Controller;
-use crate::part::Io;
-use crate::time::Timebase;
+use crate::base::Timebase;
+use crate::part::{Io, PartEventKind};
 
 /// The internal reset keeps the busy flag set for this long.
 const RESET_MICROS: u64 = 10_000;
 
 /// The levels at the controller's pins.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Lines {
     /// `RS`.
     pub is_data: bool,
@@ -19,8 +19,8 @@ pub(super) struct Lines {
     pub data: u8,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Bus {
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct LcdBus {
     pub controller: Controller,
     lines: Lines,
     /// The top four bits of a byte whose second pulse is still to come.
@@ -32,7 +32,7 @@ pub(super) struct Bus {
     surely_busy_until: u64,
 }
 
-impl Bus {
+impl LcdBus {
     pub fn new(timebase: Timebase) -> Self {
         let controller = Controller::new(timebase);
         Self { controller, lines: Lines::default(), first_half: None, answer: 0, busy_until: 0, surely_busy_until: 0 }
@@ -72,7 +72,7 @@ impl Bus {
 
     fn end_pulse(&mut self, lines: Lines, io: &mut Io) {
         if !lines.reads && io.now < self.surely_busy_until {
-            io.warn("busy", || {
+            io.warn(PartEventKind::Other("busy"), || {
                 "was written to while it was busy, which a real module would miss; wait 37 µs after each byte, and \
                 1.52 ms after clear or home"
                     .into()

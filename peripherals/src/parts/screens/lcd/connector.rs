@@ -1,13 +1,11 @@
 //! The two ways in to the controller: its own pins, or a PCF8574 port expander.
 
-use super::bus::{Bus, Lines};
+use super::bus::{LcdBus, Lines};
 use crate::art::Point;
-use crate::blueprint::{Blueprint, Role};
-use crate::i2c::{Event, Target};
-use crate::on_time::OnTime;
-use crate::part::Io;
-use crate::signal::Drive;
-use crate::time::Timebase;
+use crate::base::{Drive, Timebase};
+use crate::kit::OnTime;
+use crate::kit::i2c::{I2cEvent, I2cTarget};
+use crate::part::{Blueprint, Io, Role};
 
 pub(super) const HEADER: [&str; 16] =
     ["VSS", "VDD", "V0", "RS", "RW", "E", "D0", "D1", "D2", "D3", "D4", "D5", "D6", "D7", "A", "K"];
@@ -27,10 +25,10 @@ const PORT_RW: u8 = 0x02;
 const PORT_E: u8 = 0x04;
 const PORT_BACKLIGHT: u8 = 0x08;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Connector {
     Header { backlight: OnTime },
-    Backpack { target: Target, port: u8 },
+    Backpack { target: I2cTarget, port: u8 },
 }
 
 impl Connector {
@@ -53,10 +51,10 @@ impl Connector {
         for (name, at) in [ground, supply] {
             blueprint.pin(name, at, Role::Supply);
         }
-        Self::Backpack { target: Target::new(blueprint, address, [data, clock]), port: 0xff }
+        Self::Backpack { target: I2cTarget::new(blueprint, address, [data, clock]), port: 0xff }
     }
 
-    pub fn start(&mut self, bus: &mut Bus, io: &mut Io) {
+    pub fn start(&mut self, bus: &mut LcdBus, io: &mut Io) {
         match self {
             Self::Header { .. } => self.update(bus, io),
             Self::Backpack { target, port } => {
@@ -66,7 +64,7 @@ impl Connector {
         }
     }
 
-    pub fn update(&mut self, bus: &mut Bus, io: &mut Io) {
+    pub fn update(&mut self, bus: &mut LcdBus, io: &mut Io) {
         match self {
             Self::Header { backlight } => {
                 let anode = io.supply(ANODE);
@@ -75,12 +73,12 @@ impl Connector {
                 drive_header(bus, io);
             }
             Self::Backpack { target, port } => match target.update(io) {
-                Some(Event::Written(byte)) => {
+                Some(I2cEvent::Written(byte)) => {
                     *port = byte;
                     bus.set(port_lines(byte), io);
                 }
                 // A high output is only a weak pull-up, which the controller or the backlight's transistor overcomes.
-                Some(Event::Wanted) => {
+                Some(I2cEvent::ReadRequested) => {
                     bus.set(port_lines(*port), io);
                     target.reply(*port & (bus.output().unwrap_or(0xff) | 0x0f) & !PORT_BACKLIGHT, io);
                 }
@@ -105,7 +103,7 @@ fn header_lines(io: &Io) -> Lines {
     Lines { is_data: io.high(RS), reads: io.high(RW), enabled: io.high(E), data }
 }
 
-fn drive_header(bus: &Bus, io: &mut Io) {
+fn drive_header(bus: &LcdBus, io: &mut Io) {
     for bit in 0..8 {
         let output = bus.output().filter(|_| bit >= 4 || bus.controller.eight_bits);
         io.drive(D0 + bit, output.map_or(Drive::FLOATING, |byte| Drive::output(byte >> bit & 1 != 0)));

@@ -1,6 +1,6 @@
 //! The registers and memories of an HD44780, and its instructions (table 6 of the HD44780U datasheet).
 
-use crate::time::Timebase;
+use crate::base::Timebase;
 
 /// These times are for the usual oscillator of 270 kHz.
 const SHORT_MICROS: u64 = 37;
@@ -19,7 +19,7 @@ pub(super) struct Cursor {
     pub block: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Controller {
     pub timebase: Timebase,
     pub eight_bits: bool,

@@ -2,9 +2,10 @@
 
 use super::connector::{BACKPACK, HEADER};
 use super::controller::Controller;
-use super::glass::{ACROSS, DOWN, Glass};
+use super::glass::Glass;
 use crate::art::{Anchor, Area, Art, Color, MM, PITCH, Point, perceived};
-use crate::view::Grid;
+use crate::base::Grid;
+use crate::kit::lcd_cells::{ACROSS, DOWN};
 
 const GOLD: Color = Color::rgb(0xd9b95c);
 const HOLE: Color = Color::rgb(0x15171a);

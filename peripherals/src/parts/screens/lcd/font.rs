@@ -28,7 +28,7 @@ impl Glyph {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Font {
     A00,
     A02,

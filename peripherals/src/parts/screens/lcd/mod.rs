@@ -12,20 +12,16 @@ mod controller;
 mod drawing;
 mod font;
 mod glass;
-mod screenshot;
 
-use bus::Bus;
+use bus::LcdBus;
 use connector::Connector;
 use font::Font;
 use glass::Glass;
 
 use crate::art::{Art, Color};
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::blueprint::Blueprint;
-use crate::catalogue::{Built, Kind};
-use crate::i2c;
-use crate::part::{Io, Part};
-use crate::view::{Grid, View};
+use crate::base::{Grid, View};
+use crate::kit::i2c;
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Settings};
 
 const ATTRIBUTES: &[Attribute] = &[
     Attribute::new("pins", Accepts::Choice(&["full", "i2c"]), "full", "the controller's own, or an I2C backpack's"),
@@ -78,14 +74,14 @@ fn build(columns: usize, rows: usize, settings: &Settings, blueprint: &mut Bluep
     } else {
         Connector::header(blueprint, settings.timebase, drawing::header_pins(&glass))
     };
-    Ok(Box::new(Lcd { glass, connector, bus: Bus::new(settings.timebase) }))
+    Ok(Box::new(Lcd { glass, connector, bus: LcdBus::new(settings.timebase) }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Lcd {
     glass: Glass,
     connector: Connector,
-    bus: Bus,
+    bus: LcdBus,
 }
 
 impl Part for Lcd {
@@ -107,7 +103,7 @@ impl Part for Lcd {
     }
 
     fn frame_buffer(&self, now: u64) -> Option<Grid<u32>> {
-        Some(screenshot::take(&self.glass, &self.bus.controller, self.connector.backlight(now) > 0.0, now))
+        Some(self.glass.screenshot(&self.bus.controller, self.connector.backlight(now) > 0.0, now))
     }
 
     fn draw_body(&self, art: &mut Art) {

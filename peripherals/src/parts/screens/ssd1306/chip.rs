@@ -3,8 +3,7 @@
 use super::memory::{COLUMNS, Memory, Mode, ROWS, Window};
 use super::scan::Scan;
 use super::scroll::Scroll;
-use crate::time::Timebase;
-use crate::view::Grid;
+use crate::base::{Grid, Timebase};
 
 /// The typical frequency with the trim that it has after a reset (table 13-1).
 const OSCILLATOR_HZ: u64 = 370_000;
@@ -23,8 +22,8 @@ fn parameters(command: u8) -> usize {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Chip {
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Ssd1306 {
     pub contrast: u8,
     timebase: Timebase,
     memory: Memory,
@@ -40,7 +39,7 @@ pub(super) struct Chip {
     received: usize,
 }
 
-impl Chip {
+impl Ssd1306 {
     /// Section 8.5.
     pub fn new(timebase: Timebase) -> Self {
         Self {

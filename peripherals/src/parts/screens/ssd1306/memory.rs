@@ -3,7 +3,7 @@
 pub(super) const COLUMNS: usize = 128;
 pub(super) const ROWS: usize = 64;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mode {
     Horizontal,
     Vertical,
@@ -11,7 +11,7 @@ pub(super) enum Mode {
 }
 
 /// One half of the pointer, and the limits that it runs between.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Window {
     pub at: u8,
     first: u8,
@@ -32,7 +32,7 @@ impl Window {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Memory {
     /// Eight rows to a page, with the top one in bit 0, and columns from the left of the glass.
     pub pages: [[u8; COLUMNS]; ROWS / 8],

@@ -11,16 +11,13 @@ mod memory;
 mod scan;
 mod scroll;
 
-use chip::Chip;
+use chip::Ssd1306;
 use memory::{COLUMNS, ROWS};
 
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::Settings;
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::i2c::{self, Event, Target};
-use crate::part::{Io, Part};
-use crate::view::{Grid, View};
+use crate::base::{Grid, View};
+use crate::kit::i2c::{self, I2cEvent, I2cTarget};
+use crate::part::{Blueprint, Built, Io, Kind, Part, Role, Settings};
 
 pub(super) static FOUR_PINS: Kind = Kind {
     name: "board-ssd1306",
@@ -47,8 +44,8 @@ pub(super) static EIGHT_PINS: Kind = Kind {
     build: |settings, blueprint| build(&LARGE, settings, blueprint),
 };
 
-#[derive(Clone, Copy, Debug)]
-enum Use {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum PinFunction {
     Data,
     Clock,
     Reset,
@@ -56,72 +53,72 @@ enum Use {
 }
 
 /// A circuit board, at Wokwi's size.
-#[derive(Debug)]
-struct Module {
+#[derive(Debug, PartialEq)]
+struct OledBoard {
     size: (f32, f32),
     screen: Area,
     /// How far the mounting holes' centres are from the edges.
     hole_inset: f32,
-    pins: &'static [(&'static str, Point, Use)],
+    pins: &'static [(&'static str, Point, PinFunction)],
 }
 
-static SMALL: Module = Module {
+static SMALL: OledBoard = OledBoard {
     size: (27.7 * MM, 22.6 * MM),
     screen: Area::new(1.46 * MM, 5.27 * MM, 24.8 * MM, 12.4 * MM),
     hole_inset: 6.5,
     pins: &[
-        ("GND", (10.1 * MM, 1.71 * MM), Use::Other(Role::Supply)),
-        ("VCC", (12.6 * MM, 1.71 * MM), Use::Other(Role::Supply)),
-        ("SCL", (15.1 * MM, 1.71 * MM), Use::Clock),
-        ("SDA", (17.7 * MM, 1.71 * MM), Use::Data),
+        ("GND", (10.1 * MM, 1.71 * MM), PinFunction::Other(Role::Supply)),
+        ("VCC", (12.6 * MM, 1.71 * MM), PinFunction::Other(Role::Supply)),
+        ("SCL", (15.1 * MM, 1.71 * MM), PinFunction::Clock),
+        ("SDA", (17.7 * MM, 1.71 * MM), PinFunction::Data),
     ],
 };
 
-static LARGE: Module = Module {
+static LARGE: OledBoard = OledBoard {
     size: (150.0, 116.0),
     screen: Area::new(11.5, 27.0, 128.0, 64.0),
     hole_inset: 10.0,
     pins: &[
-        ("DATA", (36.5, 12.5), Use::Data),
-        ("CLK", (45.5, 12.5), Use::Clock),
-        ("DC", (54.5, 12.5), Use::Other(Role::Passive)),
-        ("RST", (64.5, 12.5), Use::Reset),
-        ("CS", (74.5, 12.5), Use::Other(Role::Passive)),
-        ("3V3", (83.5, 12.5), Use::Other(Role::Passive)),
-        ("VIN", (93.5, 12.5), Use::Other(Role::Supply)),
-        ("GND", (103.5, 12.0), Use::Other(Role::Supply)),
+        ("DATA", (36.5, 12.5), PinFunction::Data),
+        ("CLK", (45.5, 12.5), PinFunction::Clock),
+        ("DC", (54.5, 12.5), PinFunction::Other(Role::Passive)),
+        ("RST", (64.5, 12.5), PinFunction::Reset),
+        ("CS", (74.5, 12.5), PinFunction::Other(Role::Passive)),
+        ("3V3", (83.5, 12.5), PinFunction::Other(Role::Passive)),
+        ("VIN", (93.5, 12.5), PinFunction::Other(Role::Supply)),
+        ("GND", (103.5, 12.0), PinFunction::Other(Role::Supply)),
     ],
 };
 
-fn build(module: &'static Module, settings: &Settings, blueprint: &mut Blueprint) -> Built {
+fn build(module: &'static OledBoard, settings: &Settings, blueprint: &mut Blueprint) -> Built {
     blueprint.size = module.size;
     let (mut bus, mut reset) = ([("", (0.0, 0.0)); 2], None);
     for &(name, at, purpose) in module.pins {
         match purpose {
-            Use::Data => bus[0] = (name, at),
-            Use::Clock => bus[1] = (name, at),
-            Use::Reset => reset = Some(blueprint.pin(name, at, Role::Input)),
-            Use::Other(role) => _ = blueprint.pin(name, at, role),
+            PinFunction::Data => bus[0] = (name, at),
+            PinFunction::Clock => bus[1] = (name, at),
+            PinFunction::Reset => reset = Some(blueprint.pin(name, at, Role::Input)),
+            PinFunction::Other(role) => _ = blueprint.pin(name, at, role),
         }
     }
-    let target = Target::new(blueprint, settings.count("i2cAddress") as u8, bus);
-    Ok(Box::new(Oled { module, target, reset, in_reset: false, control: None, chip: Chip::new(settings.timebase) }))
+    let target = I2cTarget::new(blueprint, settings.count("i2cAddress") as u8, bus);
+    Ok(Box::new(Oled { module, target, reset, in_reset: false, control: None, chip: Ssd1306::new(settings.timebase) }))
 }
 
 /// The bits of a control byte: Co and D/C#.
 const ONE_BYTE_ONLY: u8 = 0x80;
 const IS_DATA: u8 = 0x40;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Oled {
-    module: &'static Module,
-    target: Target,
+    module: &'static OledBoard,
+    target: I2cTarget,
     /// The terminal, if the module has one.
     reset: Option<usize>,
     in_reset: bool,
     /// The control byte that is in force. With none, the next byte is one.
     control: Option<u8>,
-    chip: Chip,
+    chip: Ssd1306,
 }
 
 impl Oled {
@@ -158,10 +155,10 @@ impl Part for Oled {
             return;
         }
         match self.target.update(io) {
-            Some(Event::Begun { .. }) => self.control = None,
-            Some(Event::Written(byte)) => self.receive(byte, io.now),
-            Some(Event::Wanted) => self.target.reply(self.chip.status(), io),
-            Some(Event::Started) | None => {}
+            Some(I2cEvent::Addressed { .. }) => self.control = None,
+            Some(I2cEvent::Written(byte)) => self.receive(byte, io.now),
+            Some(I2cEvent::ReadRequested) => self.target.reply(self.chip.status(), io),
+            Some(I2cEvent::Started) | None => {}
         }
     }
 
@@ -175,7 +172,7 @@ impl Part for Oled {
     }
 
     fn draw_body(&self, art: &mut Art) {
-        let Module { size: (width, height), screen, hole_inset: inset, pins } = *self.module;
+        let OledBoard { size: (width, height), screen, hole_inset: inset, pins } = *self.module;
         let (gold, hole) = (Color::rgb(0xd9b95c), Color::rgb(0x15171a));
         art.rectangle(Area::new(0.0, 0.0, width, height), inset * 0.7, Color::rgb(0x17457d));
         for corner in [(inset, inset), (width - inset, inset), (inset, height - inset), (width - inset, height - inset)]

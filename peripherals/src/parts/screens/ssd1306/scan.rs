@@ -2,7 +2,7 @@
 
 use super::memory::ROWS;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Scan {
     /// The multiplex ratio.
     pub rows: usize,

@@ -8,7 +8,7 @@ use super::memory::{Memory, ROWS};
 /// The frames between steps, for each value of the interval.
 const FRAMES: [u64; 8] = [5, 64, 128, 256, 3, 4, 25, 2];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Scroll {
     right: bool,
     pages: [u8; 2],

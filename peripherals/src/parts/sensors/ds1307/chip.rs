@@ -1,7 +1,7 @@
 //! The DS1307's 64 registers and its divider, computed from the time when they are looked at.
 
 use super::calendar::{self, Calendar, SECONDS};
-use crate::time::NEVER;
+use crate::base::NEVER;
 
 const CONTROL: usize = calendar::REGISTERS;
 const RAM: usize = 8;
@@ -13,8 +13,8 @@ const SQWE: u8 = 0x10;
 const RATE_SELECT: u8 = 0x03;
 const RATES: [u128; 4] = [1, 4096, 8192, 32_768];
 
-#[derive(Clone, Debug)]
-pub(super) struct Chip {
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Ds1307 {
     /// Cycles in a second.
     hz: u64,
     /// What the counters held in the second that began at `since`.
@@ -27,7 +27,7 @@ pub(super) struct Chip {
     pointer: usize,
 }
 
-impl Chip {
+impl Ds1307 {
     pub fn new(calendar: Calendar, hz: u64) -> Self {
         Self { hz, calendar, since: 0, latched: calendar, control: RATE_SELECT, ram: [0; _], pointer: 0 }
     }
@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn the_square_wave_needs_alarms_only_while_it_runs() {
-        let mut chip = Chip::new(Calendar::new([0, 0, 0, 1, 1, 1, 0]), 1000);
+        let mut chip = Ds1307::new(Calendar::new([0, 0, 0, 1, 1, 1, 0]), 1000);
         assert_eq!(chip.square_wave(0), (false, NEVER));
         let mut after_writing = |address, byte, now| {
             chip.point_at(address);

@@ -11,16 +11,13 @@ mod calendar;
 mod chip;
 mod init_time;
 
-use chip::Chip;
+use chip::Ds1307;
 
 use super::fittings::{self, SILK};
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
-use crate::attributes::{Accepts, Attribute, BadAttribute, Settings};
-use crate::blueprint::{Blueprint, Role};
-use crate::catalogue::{Built, Kind};
-use crate::i2c::{Event, Target};
-use crate::part::{Io, Part};
-use crate::signal::Drive;
+use crate::base::Drive;
+use crate::kit::i2c::{I2cEvent, I2cTarget};
+use crate::part::{Accepts, Attribute, BadAttribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 
 const ADDRESS: u8 = 0x68;
 const PINS: [(&str, Point); 5] =
@@ -53,20 +50,20 @@ pub(crate) static KIND: Kind = Kind {
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let text = settings.text("initTime");
     let refusal = |cause| BadAttribute { name: "initTime", cause: format!("is {text:?}, but {cause}"), fatal: true };
-    let chip = Chip::new(init_time::parse(text).map_err(refusal)?, settings.timebase.hz);
+    let chip = Ds1307::new(init_time::parse(text).map_err(refusal)?, settings.timebase.hz);
     blueprint.size = SIZE;
     for &(name, at) in &PINS[..SDA] {
         blueprint.pin(name, at, Role::Supply);
     }
-    let bus = Target::new(blueprint, ADDRESS, [PINS[SDA], PINS[SCL]]);
+    let bus = I2cTarget::new(blueprint, ADDRESS, [PINS[SDA], PINS[SCL]]);
     blueprint.pin(PINS[SQW].0, PINS[SQW].1, Role::Output);
     Ok(Box::new(Clock { chip, bus, wants_pointer: false }))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Clock {
-    chip: Chip,
-    bus: Target,
+    chip: Ds1307,
+    bus: I2cTarget,
     wants_pointer: bool,
 }
 
@@ -86,17 +83,17 @@ impl Part for Clock {
 
     fn inputs_changed(&mut self, io: &mut Io) {
         match self.bus.update(io) {
-            Some(Event::Started) => self.chip.latch(io.now),
-            Some(Event::Begun { reads }) => self.wants_pointer = !reads,
-            Some(Event::Written(address)) if self.wants_pointer => {
+            Some(I2cEvent::Started) => self.chip.latch(io.now),
+            Some(I2cEvent::Addressed { reads }) => self.wants_pointer = !reads,
+            Some(I2cEvent::Written(address)) if self.wants_pointer => {
                 self.wants_pointer = false;
                 self.chip.point_at(address);
             }
-            Some(Event::Written(byte)) => {
+            Some(I2cEvent::Written(byte)) => {
                 self.chip.write(byte, io.now);
                 self.drive_square_wave(io);
             }
-            Some(Event::Wanted) => self.bus.reply(self.chip.read(), io),
+            Some(I2cEvent::ReadRequested) => self.bus.reply(self.chip.read(), io),
             None => {}
         }
     }

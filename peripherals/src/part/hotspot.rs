@@ -1,7 +1,7 @@
 //! The places on a part that the mouse and the keys work.
 
-use crate::art::{Anchor, Area, Art, Color, Point};
-use crate::catalogue::Control;
+use super::control::Control;
+use crate::art::{Area, Point};
 
 /// What working a hotspot does to its control.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,43 +88,5 @@ impl Hotspot {
     /// One with no key and no label.
     pub fn new(area: Area, control: &'static str, gesture: Gesture) -> Self {
         Self { area, control, gesture, key: String::new(), label: String::new() }
-    }
-}
-
-/// A handle on a rail with a caption above it, for what a sensor senses. Real parts have none.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slider {
-    pub control: &'static Control,
-    pub track: Track,
-    /// Of the rail and the caption together.
-    area: Area,
-}
-
-impl Slider {
-    pub const HEIGHT: f32 = 24.0;
-
-    /// One whose top left corner is `at`.
-    pub fn new(control: &'static Control, at: Point, width: f32, decimals: i32) -> Self {
-        let rail = at.1 + 17.0;
-        let path = Path::Line((at.0 + 7.0, rail), (at.0 + width - 7.0, rail));
-        Self { control, track: Track::new(path, decimals), area: Area::new(at.0, at.1, width, Self::HEIGHT) }
-    }
-
-    pub fn hotspot(&self) -> Hotspot {
-        Hotspot::new(self.area, self.control.name, Gesture::Drag(self.track))
-    }
-
-    /// For [`Part::draw_state`](crate::Part::draw_state).
-    pub fn draw(&self, art: &mut Art, value: f64, unit: &str) {
-        let Path::Line(from, to) = self.track.path else { return };
-        let caption = format!("{value:.*} {unit}", self.track.decimals.max(0) as usize);
-        art.rectangle(self.area, 4.0, Color::PLASTIC.with_opacity(0.85));
-        art.text(&caption, (self.area.centre().0, self.area.y + 7.0), 9.0, Anchor::Middle, Color::CAPTION);
-        art.line(&[from, to], 2.5, Color::rgb(0x6b7079));
-        art.disc(
-            (from.0 + (to.0 - from.0) * self.track.share_of(value, self.control), from.1),
-            4.5,
-            Color::rgb(0x7fd4ff),
-        );
     }
 }

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use crate::art::Color;
-use crate::time::Timebase;
+use crate::base::Timebase;
 
 /// An attribute as the diagram writes it. Numbers and booleans arrive as text.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! a pixel has 256 steps across and 15 lines down, and a row in which no edge starts, ends or crosses another is
 //! covered by area in place of line by line.
 
-use crate::view::Grid;
+use crate::base::Grid;
 
 /// The units of a [`Spot`] in a pixel.
 pub(super) const STEPS: i32 = 256;

@@ -49,6 +49,11 @@ pub struct Signal {
 }
 
 impl Signal {
+    /// The logic level, or `None` if the net floats.
+    pub(crate) fn level(self) -> Option<bool> {
+        self.microvolts.is_some().then_some(self.high)
+    }
+
     /// For an input that counts as high while it floats.
     pub(crate) fn is_driven_low(self) -> bool {
         self.microvolts.is_some() && !self.high

@@ -3,49 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-/// Cells in rows, from the top left.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grid<T> {
-    width: usize,
-    cells: Vec<T>,
-}
-
-impl<T: Copy> Grid<T> {
-    /// A grid whose cell in column x and row y is `cell(x, y)`. The width must not be zero.
-    #[doc(hidden)]
-    pub fn from_fn(width: usize, height: usize, cell: impl Fn(usize, usize) -> T) -> Self {
-        Self { width, cells: (0..width * height).map(|index| cell(index % width, index / width)).collect() }
-    }
-
-    /// The number of columns.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.cells.len() / self.width
-    }
-
-    /// The cell in column `x` and row `y`.
-    pub fn get(&self, x: usize, y: usize) -> Option<T> {
-        self.rows().nth(y)?.get(x).copied()
-    }
-
-    /// The rows, from the top.
-    pub fn rows(&self) -> impl Iterator<Item = &[T]> {
-        self.cells.chunks(self.width)
-    }
-
-    /// The grid after some quarter turns clockwise.
-    #[doc(hidden)]
-    pub fn turned(self, quarters: u8) -> Self {
-        (0..quarters % 4).fold(self, |grid, _| {
-            let height = grid.height();
-            Self::from_fn(height, grid.width, |x, y| grid.cells[(height - 1 - x) * grid.width + y])
-        })
-    }
-}
+use super::grid::Grid;
 
 /// One LED, over the last 50 ms.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,10 +4,8 @@
 //! people buy, it has a pull-up on each line.
 
 use crate::art::Point;
-use crate::attributes::{Accepts, Attribute};
-use crate::blueprint::{Blueprint, Role};
-use crate::part::Io;
-use crate::signal::{Drive, SUPPLY_MICROVOLTS};
+use crate::base::{Drive, SUPPLY_MICROVOLTS};
+use crate::part::{Accepts, Attribute, Blueprint, Io, Role};
 
 const RELEASED: Drive = Drive { microvolts: SUPPLY_MICROVOLTS, ohms: 4700 };
 
@@ -18,72 +16,72 @@ pub(crate) const fn address(default: &'static str) -> Attribute {
 
 /// What the controller has done to this target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Event {
+pub(crate) enum I2cEvent {
     /// A START or a repeated one, which may be for any target.
     Started,
     /// It has been addressed after that.
-    Begun {
+    Addressed {
         reads: bool,
     },
     Written(u8),
-    /// The part must [`reply`](Target::reply) at once.
-    Wanted,
+    /// The part must [`reply`](I2cTarget::reply) at once.
+    ReadRequested,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
+enum I2cPhase {
     Idle,
     Address,
     Receiving,
     Sending,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Target {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct I2cTarget {
     address: u8,
     /// The terminals.
     sda: usize,
     scl: usize,
     data: bool,
     clock: bool,
-    phase: Phase,
+    phase: I2cPhase,
     /// Rises of the clock in this byte. The ninth is the acknowledge bit's.
     clocks: u8,
     /// The bits come in at the bottom, and go out at the top.
     shifter: u8,
 }
 
-impl Target {
+impl I2cTarget {
     /// Adds the data pin and then the clock pin, each with its name and place.
     pub fn new(blueprint: &mut Blueprint, address: u8, pins: [(&'static str, Point); 2]) -> Self {
         let [sda, scl] = pins.map(|(name, at)| blueprint.pin(name, at, Role::InputOutput));
-        Self { address, sda, scl, data: false, clock: false, phase: Phase::Idle, clocks: 0, shifter: 0 }
+        Self { address, sda, scl, data: false, clock: false, phase: I2cPhase::Idle, clocks: 0, shifter: 0 }
     }
 
     /// For [`Part::start`](crate::Part::start).
     pub fn start(&mut self, io: &mut Io) {
-        (self.data, self.clock, self.phase) = (io.high(self.sda), io.high(self.scl), Phase::Idle);
+        (self.data, self.clock, self.phase) = (io.high(self.sda), io.high(self.scl), I2cPhase::Idle);
         io.drive(self.sda, RELEASED);
         io.drive(self.scl, RELEASED);
     }
 
     /// For [`Part::inputs_changed`](crate::Part::inputs_changed).
-    pub fn update(&mut self, io: &mut Io) -> Option<Event> {
+    pub fn update(&mut self, io: &mut Io) -> Option<I2cEvent> {
         let (data, clock) = (io.high(self.sda), io.high(self.scl));
         match (std::mem::replace(&mut self.clock, clock), clock, std::mem::replace(&mut self.data, data) != data) {
             // START and STOP (section 3.1.4).
             (true, true, true) => {
-                (self.phase, self.clocks) = (if data { Phase::Idle } else { Phase::Address }, 0);
-                (!data).then_some(Event::Started)
+                (self.phase, self.clocks) = (if data { I2cPhase::Idle } else { I2cPhase::Address }, 0);
+                (!data).then_some(I2cEvent::Started)
             }
-            _ if self.phase == Phase::Idle => None,
+            _ if self.phase == I2cPhase::Idle => None,
             (false, true, _) => {
                 self.clocks += 1;
                 if self.clocks <= 8 {
                     self.shifter = self.shifter << 1 | u8::from(data);
-                } else if self.phase == Phase::Sending && data {
+                } else if self.phase == I2cPhase::Sending && data {
                     // The controller has declined more bytes.
-                    self.phase = Phase::Idle;
+                    self.phase = I2cPhase::Idle;
                 }
                 None
             }
@@ -92,7 +90,7 @@ impl Target {
         }
     }
 
-    /// Gives the byte that is [`Event::Wanted`].
+    /// Gives the byte that is [`I2cEvent::Wanted`].
     pub fn reply(&mut self, byte: u8, io: &mut Io) {
         self.shifter = byte;
         self.put(byte & 0x80 != 0, io);
@@ -102,21 +100,21 @@ impl Target {
         io.drive(self.sda, if high { RELEASED } else { Drive::output(false) });
     }
 
-    fn clock_fell(&mut self, io: &mut Io) -> Option<Event> {
+    fn clock_fell(&mut self, io: &mut Io) -> Option<I2cEvent> {
         let (high, event) = match (self.phase, self.clocks) {
-            (Phase::Address, 8) if self.shifter >> 1 != self.address => {
-                self.phase = Phase::Idle;
+            (I2cPhase::Address, 8) if self.shifter >> 1 != self.address => {
+                self.phase = I2cPhase::Idle;
                 (true, None)
             }
             // The target's own acknowledge bit then stands for the controller's, which asks for a byte.
-            (Phase::Address, 8) => {
+            (I2cPhase::Address, 8) => {
                 let reads = self.shifter & 1 != 0;
-                self.phase = if reads { Phase::Sending } else { Phase::Receiving };
-                (false, Some(Event::Begun { reads }))
+                self.phase = if reads { I2cPhase::Sending } else { I2cPhase::Receiving };
+                (false, Some(I2cEvent::Addressed { reads }))
             }
-            (Phase::Receiving, 8) => (false, Some(Event::Written(self.shifter))),
-            (Phase::Sending, 1..=7) => (self.shifter & 0x80 != 0, None),
-            (Phase::Sending, 9) => (true, Some(Event::Wanted)),
+            (I2cPhase::Receiving, 8) => (false, Some(I2cEvent::Written(self.shifter))),
+            (I2cPhase::Sending, 1..=7) => (self.shifter & 0x80 != 0, None),
+            (I2cPhase::Sending, 9) => (true, Some(I2cEvent::ReadRequested)),
             _ => (true, None),
         };
         self.clocks %= 9;

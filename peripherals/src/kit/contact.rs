@@ -3,16 +3,15 @@
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use crate::attributes::{Accepts, Attribute, Settings};
-use crate::part::Io;
-use crate::time::NEVER;
+use crate::base::NEVER;
+use crate::part::{Accepts, Attribute, Io, Settings};
 
 pub(crate) const BOUNCE: Attribute = Attribute::new("bounce", Accepts::Flag, "1", "whether the contact bounces");
 pub(crate) const BOUNCE_TIME: Attribute =
     Attribute::new("bounceTime", Accepts::Number(0.01, 1000.0), "1", "the longest bounce, in ms (not in Wokwi)");
 
 /// It owns its part's alarm.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contact {
     switch: usize,
     /// Where it comes to rest.

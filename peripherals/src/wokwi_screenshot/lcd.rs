@@ -6,10 +6,9 @@
 
 use std::ops::Range;
 
-use super::controller::Controller;
-use super::glass::{ACROSS, Axis, DOWN, Glass};
 use crate::art::Color;
-use crate::view::Grid;
+use crate::base::Grid;
+use crate::kit::lcd_cells::{ACROSS, Axis, DOWN};
 
 const PIXELS_PER_MM: f64 = 96.0 / 25.4;
 /// Edges fall on this many steps within a pixel.
@@ -17,7 +16,28 @@ const STEPS: u32 = 256;
 /// The opacity, out of 255, of the shadow that every cell has.
 const SHADOW: u32 = 12;
 
-pub(super) fn take(glass: &Glass, controller: &Controller, lit: bool, now: u64) -> Grid<u32> {
+/// All that a character LCD shows at one instant.
+pub(crate) struct LcdContents {
+    pub columns: usize,
+    pub rows: usize,
+    pub characters: Vec<LcdCharacter>,
+    pub ink: Color,
+    pub background: Color,
+    pub is_backlit: bool,
+}
+
+/// What one cell of a character LCD shows.
+pub(crate) struct LcdCharacter {
+    pub column: usize,
+    pub row: usize,
+    /// The dots that are on, each as `(x, y)` within the cell.
+    pub dots: Vec<(usize, usize)>,
+    pub has_block_cursor: bool,
+    pub has_underline_cursor: bool,
+}
+
+/// The picture of a character LCD, as `0xrrggbb`.
+pub(crate) fn picture(glass: &LcdContents) -> Grid<u32> {
     let (across, down) = (Shadow::new(ACROSS, glass.columns), Shadow::new(DOWN, glass.rows));
     let (width, height) = (across.pixels(), down.pixels());
     let mut inked = vec![0; width * height];
@@ -28,17 +48,17 @@ pub(super) fn take(glass: &Glass, controller: &Controller, lit: bool, now: u64) 
             inked[y * width + x] += xs.cover(x) * ys.cover(y);
         }
     };
-    for cell in glass.cells(controller, now) {
+    for cell in &glass.characters {
         let (left, top) = (cell.column as f64 * ACROSS.cell_pitch, cell.row as f64 * DOWN.cell_pitch);
         let dot = |axis: Axis, start: f64, index: usize| Span::new(start + index as f64 * axis.dot_pitch, axis.dot);
-        cell.glyph.dots().for_each(|(x, y)| ink(dot(ACROSS, left, x), dot(DOWN, top, y)));
-        if cell.cursor.block {
+        cell.dots.iter().for_each(|&(x, y)| ink(dot(ACROSS, left, x), dot(DOWN, top, y)));
+        if cell.has_block_cursor {
             ink(Span::new(left, ACROSS.cell), Span::new(top, DOWN.cell));
-        } else if cell.cursor.underline {
+        } else if cell.has_underline_cursor {
             ink(Span::new(left, ACROSS.cell), dot(DOWN, top, 7));
         }
     }
-    let paper = if lit { glass.background } else { glass.background.toward(Color::BLACK, 0.5) };
+    let paper = if glass.is_backlit { glass.background } else { glass.background.toward(Color::BLACK, 0.5) };
     let channels = [(paper.0, glass.ink.0), (paper.1, glass.ink.1), (paper.2, glass.ink.2)];
     Grid::from_fn(width, height, |x, y| {
         let (shadow, cover) = (shadow_at(&across, &down, x, y), opacity(inked[y * width + x]));
@@ -142,26 +162,4 @@ fn scale(value: u32, opacity: u32) -> u32 {
 /// The same, but just over a half rounds down.
 fn scale_ink(value: u32, opacity: u32) -> u32 {
     (value * opacity + 126) / 255
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::parts::screens::lcd::font::Font;
-    use crate::time::Timebase;
-
-    #[test]
-    fn pixels_are_as_measured_in_wokwis_image() {
-        let mut controller = Controller::new(Timebase { hz: 16_000_000 });
-        controller.execute(0x0c);
-        controller.write(b'H');
-        controller.write(b'e');
-        let glass =
-            Glass { columns: 16, rows: 2, font: Font::A00, ink: Color::BLACK, background: Color::rgb(0x6cb201) };
-        let image = take(&glass, &controller, true, 0);
-        // Ink, shadow and the gap between cells; then the places that hang on the finest rounding.
-        let places = [(0, 0), (5, 0), (12, 0), (15, 8), (53, 42), (14, 20), (171, 20)];
-        let colors = [0x000000, 0x67aa01, 0x6cb201, 0x345500, 0x6bb001, 0x68ac01, 0x69ac01];
-        assert_eq!(places.map(|(x, y)| image.get(x, y)), colors.map(Some));
-    }
 }

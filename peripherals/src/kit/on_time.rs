@@ -1,7 +1,6 @@
 //! The brightness of an LED that is pulsed or multiplexed: its share of on-time over a recent window.
 
-use crate::time::Timebase;
-use crate::view::Lamp;
+use crate::base::{Lamp, Timebase};
 
 /// A window is this many steps long, and reaches back to the start of a step.
 const STEPS: u64 = 10;

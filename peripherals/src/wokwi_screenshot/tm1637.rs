@@ -4,9 +4,8 @@
 //! and the brightness, and then outlined in black. No published picture has a point lit, so the points stay grey.
 
 use super::raster::{Canvas, STEPS, Spot};
-use super::{COLON, DIGITS};
-use crate::parts::lights::numerals::{STROKES, bar};
-use crate::view::{Digit, Grid};
+use crate::base::{Digit, Grid};
+use crate::kit::segments::{STROKES, bar};
 
 const CELL: (usize, usize) = (48, 64);
 const LIT: u8 = 0xff;
@@ -29,8 +28,9 @@ struct Figure {
     inner: Vec<Spot>,
 }
 
-pub(super) fn of(digits: &[Digit; DIGITS]) -> Grid<u32> {
-    let mut canvas = Canvas::new(DIGITS * CELL.0, CELL.1);
+/// The picture of a row of digits, with a colon after the one at index `colon_after`.
+pub(crate) fn picture(digits: &[Digit], colon_after: usize) -> Grid<u32> {
+    let mut canvas = Canvas::new(digits.len() * CELL.0, CELL.1);
     for (place, digit) in digits.iter().enumerate() {
         let left = STEPS * (place * CELL.0) as i32;
         let mut paint = |Figure { shape, outer, mut inner }, lit| {
@@ -40,7 +40,7 @@ pub(super) fn of(digits: &[Digit; DIGITS]) -> Grid<u32> {
         };
         (0..STROKES.len()).for_each(|bit| paint(segment(left, bit), digit.segments >> bit & 1 != 0));
         paint(dot(left, POINT), digit.point);
-        if place == COLON {
+        if place == colon_after {
             COLON_DOTS.into_iter().for_each(|centre| paint(dot(left, centre), digit.colon));
         }
     }
@@ -108,8 +108,8 @@ mod tests {
     #[test]
     fn edges_have_the_greys_of_wokwis_screenshots() {
         let digit = |segments, colon| Digit { segments, point: false, colon };
-        let eights = of(&[digit(0x7f, false); DIGITS]);
-        let time = of(&[digit(0x06, false), digit(0x4f, true), digit(0x4f, false), digit(0x07, false)]);
+        let eights = picture(&[digit(0x7f, false); 4], 1);
+        let time = picture(&[digit(0x06, false), digit(0x4f, true), digit(0x4f, false), digit(0x07, false)], 1);
         assert_eq!((eights.width(), eights.height()), (192, 64));
         let greys = |grid: &Grid<u32>, spots: &[(usize, usize)]| -> Vec<u32> {
             spots.iter().map(|&(x, y)| grid.get(x, y).unwrap() & 0xff).collect()

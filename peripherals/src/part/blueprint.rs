@@ -2,39 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::hotspot::Hotspot;
 use crate::art::Point;
-use crate::hotspot::Hotspot;
-
-/// What a part does with one of its terminals. Several pins may share a terminal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Only conducts.
-    Passive,
-    /// Should be wired to a supply or to ground. The part works without, as in Wokwi.
-    Supply,
-    /// Is listened to.
-    Input,
-    /// An input of WS2812 data that can also take it ready decoded, through [`Part::take_pixels`](crate::Part).
-    PixelInput,
-    /// Is driven.
-    Output,
-    /// Is driven and listened to.
-    InputOutput,
-    /// Holds its net at this many microvolts, whatever else drives it.
-    Rail(u32),
-    /// Is driven and read by the host, as its pin with this number, which is below 128.
-    Host(u8),
-}
-
-impl Role {
-    pub(crate) fn drives(self) -> bool {
-        matches!(self, Role::Output | Role::InputOutput | Role::Host(_))
-    }
-
-    pub(crate) fn listens(self) -> bool {
-        matches!(self, Role::Input | Role::PixelInput | Role::InputOutput)
-    }
-}
+use crate::nets::{Branch, Role};
 
 /// Where a pin is, and what it is joined to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,13 +13,6 @@ pub struct PinSpot {
     pub terminal: usize,
     /// The point at which wires end.
     pub at: Point,
-}
-
-/// A resistor, or a switch if it has no resistance of its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Branch {
-    pub ends: [usize; 2],
-    pub ohms: Option<f64>,
 }
 
 /// Pins that are too many to list: a function that finds one by name, and a description of the names.

@@ -2,7 +2,7 @@
 //!
 //! Lengths are Wokwi's pixels, 96 to the inch, from the top left corner of the unrotated part.
 
-use crate::view::Grid;
+use crate::base::Grid;
 
 /// Pixels in a millimetre.
 pub const MM: f32 = 96.0 / 25.4;

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::attributes::{Accepts, Attribute, Settings, Value};
-use crate::blueprint::Blueprint;
-use crate::catalogue::{Control, Kind};
-use crate::time::Timebase;
+use super::attributes::{Accepts, Attribute, Settings, Value};
+use super::blueprint::Blueprint;
+use super::control::Control;
+use super::kind::Kind;
+use crate::base::Timebase;
 
 /// The pins are listed for each value of a count that goes no higher than this.
 const FEW: u32 = 4;

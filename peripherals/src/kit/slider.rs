@@ -1,0 +1,46 @@
+//! A slider with which the mouse sets what a sensor senses. Real parts have none.
+
+use crate::art::{Anchor, Area, Art, Color, Point};
+use crate::part::{Control, Gesture, Hotspot, Path, Track};
+
+/// The distance from the top of a slider to its rail.
+const RAIL_Y: f32 = 17.0;
+/// The distance from each side of a slider to the end of its rail.
+const RAIL_MARGIN: f32 = 7.0;
+
+/// A handle on a rail, with a caption above it that shows the value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slider {
+    pub control: &'static Control,
+    pub track: Track,
+    /// The area of the rail and the caption together.
+    area: Area,
+}
+
+impl Slider {
+    pub const HEIGHT: f32 = 24.0;
+
+    /// Makes a linear slider from its top left corner, whose values have `decimals` decimal places.
+    pub fn new(control: &'static Control, (left, top): Point, width: f32, decimals: i32) -> Self {
+        let rail_y = top + RAIL_Y;
+        let rail = Path::Line((left + RAIL_MARGIN, rail_y), (left + width - RAIL_MARGIN, rail_y));
+        Self { control, track: Track::new(rail, decimals), area: Area::new(left, top, width, Self::HEIGHT) }
+    }
+
+    /// The hotspot with which the mouse drags the slider.
+    pub fn hotspot(&self) -> Hotspot {
+        Hotspot::new(self.area, self.control.name, Gesture::Drag(self.track))
+    }
+
+    /// Draws the slider at a value. A part calls this from its `draw_state`.
+    pub fn draw(&self, art: &mut Art, value: f64, unit: &str) {
+        let Path::Line(from, to) = self.track.path else { return };
+        let decimals = self.track.decimals.max(0) as usize;
+        let caption = format!("{value:.decimals$} {unit}");
+        let handle_x = from.0 + (to.0 - from.0) * self.track.share_of(value, self.control);
+        art.rectangle(self.area, 4.0, Color::PLASTIC.with_opacity(0.85));
+        art.text(&caption, (self.area.centre().0, self.area.y + 7.0), 9.0, Anchor::Middle, Color::CAPTION);
+        art.line(&[from, to], 2.5, Color::rgb(0x6b7079));
+        art.disc((handle_x, from.1), 4.5, Color::rgb(0x7fd4ff));
+    }
+}

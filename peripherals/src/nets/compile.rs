@@ -1,0 +1,241 @@
+//! Compiles a circuit's [`Connections`] into its [`Wiring`].
+//!
+//! Branches join nodes into groups. Most groups have one driver and carry no current, so each becomes a single net
+//! that follows its driver and needs no solving. Any other group becomes an island, with a net for each node.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::connections::{Branch, Connections, Role};
+use super::wiring::{
+    BranchEnd, HOST_PINS, HostLine, Island, IslandBranch, IslandDriver, Listener, Net, NetSource, Wiring,
+};
+
+/// The most nets in an island. Solving one takes cubic time at worst.
+const MAX_ISLAND_NETS: usize = 512;
+
+/// The error that resistors and switches join more nets than can be solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooTangled {
+    /// One of the parts involved.
+    pub part: usize,
+    /// The most nets that may be joined.
+    pub limit: usize,
+}
+
+/// The terminals that wires and branches join to one another, short of passing through a rail.
+#[derive(Clone, Copy)]
+struct Group {
+    first_terminal: usize,
+    needs_solving: bool,
+}
+
+/// The two data terminals of a part that has WS2812 pixels.
+#[derive(Clone, Copy)]
+struct PixelStage {
+    input: usize,
+    output: usize,
+}
+
+impl Wiring {
+    /// Merges terminals into nets, and groups the nets into islands.
+    pub fn compile(connections: &mut Connections) -> Result<Self, TooTangled> {
+        let mut wiring = Self {
+            placements: connections.placements.clone(),
+            terminals: connections.terminals.clone(),
+            terminal_nets: Vec::with_capacity(connections.terminals.len()),
+            driving_parts: BTreeSet::new(),
+            nets: Vec::new(),
+            islands: Vec::new(),
+            branch_islands: Vec::new(),
+            host_terminals: [None; HOST_PINS],
+            host_lines: Vec::new(),
+        };
+        wiring.add_terminals(connections)?;
+        for branch in &connections.branches {
+            wiring.add_branch(branch);
+        }
+        wiring.request_waveforms_upstream(&pixel_stages(connections));
+        wiring.host_lines = (0..HOST_PINS).map(|pin| wiring.host_line(pin)).collect();
+        Ok(wiring)
+    }
+
+    /// Puts every terminal on its net, and makes each net and each island when its first terminal is met.
+    fn add_terminals(&mut self, connections: &mut Connections) -> Result<(), TooTangled> {
+        let nodes = connections.terminal_nodes();
+        let rails = connections.terminal_rails();
+        let mut group_islands: BTreeMap<usize, usize> = BTreeMap::new();
+        for (terminal, group) in terminal_groups(connections, &rails).into_iter().enumerate() {
+            let first_on_net = if group.needs_solving { nodes[terminal] } else { group.first_terminal };
+            let net = if first_on_net < terminal {
+                self.net_of(first_on_net)
+            } else {
+                let source = match rails[terminal] {
+                    Some(microvolts) => NetSource::Rail(microvolts),
+                    None if group.needs_solving => {
+                        let next_island = group_islands.len();
+                        let island = group_islands.entry(group.first_terminal).or_insert(next_island);
+                        NetSource::Island(*island)
+                    }
+                    None => NetSource::Driver,
+                };
+                self.add_net(source, self.terminals[terminal].part)?
+            };
+            self.add_terminal(net, connections.roles[terminal]);
+        }
+        Ok(())
+    }
+
+    /// Adds a net with no terminals, and returns its number. `part` is named if the net's island grows too large.
+    fn add_net(&mut self, source: NetSource, part: usize) -> Result<usize, TooTangled> {
+        let net = self.nets.len();
+        if let NetSource::Island(island) = source {
+            if island == self.islands.len() {
+                self.islands.push(Island::default());
+            }
+            let island_nets = &mut self.islands[island].nets;
+            island_nets.push(net);
+            if island_nets.len() > MAX_ISLAND_NETS {
+                return Err(TooTangled { part, limit: MAX_ISLAND_NETS });
+            }
+        }
+        self.nets.push(Net { source, listeners: Vec::new(), host_pins: 0, waveform_inputs: 0, pixel_inputs: 0 });
+        Ok(net)
+    }
+
+    /// Puts the next terminal on a net.
+    fn add_terminal(&mut self, net: usize, role: Role) {
+        let terminal = self.terminal_nets.len();
+        let part = self.terminals[terminal].part;
+        self.terminal_nets.push(net);
+
+        if role.drives() {
+            self.driving_parts.insert(part);
+            if let NetSource::Island(island) = self.nets[net].source {
+                let place = self.place_in(island, terminal);
+                self.islands[island].drivers.push(IslandDriver { terminal, place });
+            }
+        }
+
+        let net = &mut self.nets[net];
+        if role.listens() && net.listeners.last() != Some(&part) {
+            net.listeners.push(part);
+        }
+        match role {
+            Role::Host(pin) => {
+                net.host_pins |= 1 << pin;
+                self.host_terminals[usize::from(pin)] = Some(terminal);
+            }
+            Role::PixelInput => net.pixel_inputs += 1,
+            Role::Input | Role::InputOutput => net.waveform_inputs += 1,
+            Role::Passive | Role::Supply | Role::Output | Role::Rail(_) => {}
+        }
+    }
+
+    /// Adds the next branch to the island that either of its ends lies in, if there is one.
+    fn add_branch(&mut self, branch: &Branch) {
+        let island = branch.ends.iter().find_map(|&terminal| match self.source_of(terminal) {
+            NetSource::Island(island) => Some(island),
+            NetSource::Rail(_) | NetSource::Driver => None,
+        });
+        if let Some(island) = island {
+            let number = self.branch_islands.len();
+            let ends = branch.ends.map(|terminal| self.branch_end(island, terminal));
+            self.islands[island].branches.push(IslandBranch { number, ends, ohms: branch.ohms });
+        }
+        self.branch_islands.push(island);
+    }
+
+    /// One end of a branch of `island`. An end that is on no rail is always within the island.
+    fn branch_end(&self, island: usize, terminal: usize) -> BranchEnd {
+        match self.source_of(terminal) {
+            NetSource::Rail(microvolts) => BranchEnd::Rail(microvolts),
+            NetSource::Island(_) | NetSource::Driver => BranchEnd::Net(self.place_in(island, terminal)),
+        }
+    }
+
+    /// Pixels that must forward a real waveform have to be sent one, and so on up their chain.
+    fn request_waveforms_upstream(&mut self, stages: &[PixelStage]) {
+        let stage_driving_net: BTreeMap<usize, &PixelStage> =
+            stages.iter().map(|stage| (self.net_of(stage.output), stage)).collect();
+        for stage in stages {
+            if !self.is_observed(stage.output) {
+                continue;
+            }
+            let mut input = stage.input;
+            while !self.is_observed(input) {
+                let net = self.net_of(input);
+                self.nets[net].waveform_inputs += 1;
+                let Some(upstream) = stage_driving_net.get(&net) else { break };
+                input = upstream.input;
+            }
+        }
+    }
+
+    /// The line of one of the host's pins, if that pin is the only driver of its net.
+    fn host_line(&self, pin: usize) -> Option<HostLine> {
+        let terminal = self.host_terminals[pin]?;
+        let number = self.net_of(terminal);
+        let net = &self.nets[number];
+        if net.source != NetSource::Driver {
+            return None;
+        }
+        // Settling pops the listeners from a stack, so it tells the last one first.
+        let parts = net.listeners.iter().rev();
+        let listeners = parts.map(|&part| Listener { part, placement: self.placements[part] }).collect();
+        Some(HostLine { terminal, net: number, pin_mask: net.host_pins, listeners })
+    }
+}
+
+/// The group of each terminal. `rails` has the rail of each terminal.
+fn terminal_groups(connections: &Connections, rails: &[Option<u32>]) -> Vec<Group> {
+    let touches_rail = |branch: &Branch| branch.ends.iter().any(|&end| rails[end].is_some());
+    let mut groups = connections.nodes.clone();
+    for branch in &connections.branches {
+        if !touches_rail(branch) {
+            groups.join(branch.ends[0], branch.ends[1]);
+        }
+    }
+
+    // A group needs solving if it has a second driver, a switch, or a path to a rail.
+    let mut has_driver = vec![false; rails.len()];
+    let mut needs_solving = vec![false; rails.len()];
+    for (terminal, role) in connections.roles.iter().enumerate() {
+        if role.drives() {
+            let group = groups.find(terminal);
+            needs_solving[group] |= has_driver[group];
+            has_driver[group] = true;
+        }
+    }
+    for branch in &connections.branches {
+        if branch.is_switch() || touches_rail(branch) {
+            for end in branch.ends {
+                needs_solving[groups.find(end)] = true;
+            }
+        }
+    }
+
+    let group_of = |terminal| {
+        let first_terminal = groups.find(terminal);
+        Group { first_terminal, needs_solving: needs_solving[first_terminal] }
+    };
+    (0..rails.len()).map(group_of).collect()
+}
+
+/// A stage for each output of each part that has an input of decoded pixels.
+fn pixel_stages(connections: &Connections) -> Vec<PixelStage> {
+    let mut part_inputs: BTreeMap<usize, usize> = BTreeMap::new();
+    for (terminal, &role) in connections.roles.iter().enumerate() {
+        if role == Role::PixelInput {
+            part_inputs.insert(connections.terminals[terminal].part, terminal);
+        }
+    }
+    let mut stages = Vec::new();
+    for (terminal, &role) in connections.roles.iter().enumerate() {
+        if role == Role::Output
+            && let Some(&input) = part_inputs.get(&connections.terminals[terminal].part)
+        {
+            stages.push(PixelStage { input, output: terminal });
+        }
+    }
+    stages
+}

@@ -1,0 +1,128 @@
+//! Terminals, branches and wires as a diagram lists them, before they are merged into nets.
+
+use super::disjoint_sets::DisjointSets;
+
+/// One terminal of one part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Terminal {
+    /// The part's number. Parts are numbered in the order added.
+    pub part: usize,
+    /// The terminal's number in the part's blueprint.
+    pub index: usize,
+}
+
+/// What a part does with one of its terminals. Several pins may share a terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The terminal only conducts.
+    Passive,
+    /// The terminal should be wired to a supply or to ground. The part works without, as in Wokwi.
+    Supply,
+    /// The part listens to the terminal.
+    Input,
+    /// The part listens for WS2812 data, which it can also take ready decoded, through `Part::take_pixels`.
+    PixelInput,
+    /// The part drives the terminal.
+    Output,
+    /// The part drives the terminal and listens to it.
+    InputOutput,
+    /// The terminal holds its net at this many microvolts, whatever else drives it.
+    Rail(u32),
+    /// The host drives and reads the terminal, as its pin with this number, which is below 128.
+    Host(u8),
+}
+
+impl Role {
+    /// Whether a terminal with this role can be given a drive.
+    pub(crate) fn drives(self) -> bool {
+        matches!(self, Role::Output | Role::InputOutput | Role::Host(_))
+    }
+
+    /// Whether a part is told when the net of a terminal with this role changes.
+    pub(crate) fn listens(self) -> bool {
+        matches!(self, Role::Input | Role::PixelInput | Role::InputOutput)
+    }
+}
+
+/// A resistor or a switch between two terminals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Branch {
+    pub ends: [usize; 2],
+    /// The resistance, or `None` for a switch.
+    pub ohms: Option<f64>,
+}
+
+impl Branch {
+    pub fn is_switch(&self) -> bool {
+        self.ohms.is_none()
+    }
+}
+
+/// Where a part's terminals and branches start, when those of all parts are numbered together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub first_terminal: usize,
+    pub first_branch: usize,
+}
+
+impl Placement {
+    /// Turns two terminal numbers of the part's blueprint into those of the circuit.
+    pub fn in_circuit(self, terminals: [usize; 2]) -> [usize; 2] {
+        terminals.map(|terminal| self.first_terminal + terminal)
+    }
+}
+
+/// The terminals and branches of all parts, numbered together, and the wires between the terminals.
+#[derive(Default)]
+pub(crate) struct Connections {
+    /// The placement of each part.
+    pub placements: Vec<Placement>,
+    /// The part and the index of each terminal.
+    pub terminals: Vec<Terminal>,
+    /// The role of each terminal.
+    pub roles: Vec<Role>,
+    pub branches: Vec<Branch>,
+    /// The sets of terminals that wires join. A node's number is that of its first terminal.
+    pub nodes: DisjointSets,
+}
+
+impl Connections {
+    /// Adds the next part's terminals and branches, which are numbered as in its blueprint.
+    pub fn add_part(&mut self, roles: &[Role], branches: &[Branch]) -> Placement {
+        let part = self.placements.len();
+        let placement = Placement { first_terminal: self.terminals.len(), first_branch: self.branches.len() };
+        self.placements.push(placement);
+        for (index, &role) in roles.iter().enumerate() {
+            self.terminals.push(Terminal { part, index });
+            self.roles.push(role);
+        }
+        for branch in branches {
+            self.branches.push(Branch { ends: placement.in_circuit(branch.ends), ohms: branch.ohms });
+        }
+        self.nodes.grow_to(self.terminals.len());
+        placement
+    }
+
+    /// A terminal's number in the circuit.
+    pub fn number_of(&self, terminal: Terminal) -> usize {
+        self.placements[terminal.part].first_terminal + terminal.index
+    }
+
+    /// The node of each terminal.
+    pub fn terminal_nodes(&mut self) -> Vec<usize> {
+        (0..self.terminals.len()).map(|terminal| self.nodes.find(terminal)).collect()
+    }
+
+    /// For each terminal, the microvolts of the rail that it is wired to. Of several rails, the lowest wins.
+    pub fn terminal_rails(&mut self) -> Vec<Option<u32>> {
+        let nodes = self.terminal_nodes();
+        let mut node_rails: Vec<Option<u32>> = vec![None; nodes.len()];
+        for (&role, &node) in self.roles.iter().zip(&nodes) {
+            if let Role::Rail(microvolts) = role {
+                let lowest_so_far = node_rails[node].unwrap_or(microvolts);
+                node_rails[node] = Some(lowest_so_far.min(microvolts));
+            }
+        }
+        nodes.iter().map(|&node| node_rails[node]).collect()
+    }
+}

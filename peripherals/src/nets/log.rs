@@ -1,0 +1,88 @@
+//! What a circuit reports as it runs: events, sound and traced levels. No net or part ever depends on the log.
+
+use std::collections::BTreeSet;
+
+use super::connections::Terminal;
+
+/// Something that happened to a part, which the user should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PartEvent {
+    /// The part's number.
+    pub part: usize,
+    /// The terminal's number in the part's blueprint, if the event is about one terminal.
+    pub terminal: Option<usize>,
+    /// What the event is about. A part raises each kind only once.
+    pub kind: PartEventKind,
+    /// When the event first happened, in cycles.
+    pub time: u64,
+    /// The rest of a sentence that starts with the part or its pin.
+    pub message: String,
+}
+
+/// What a [`PartEvent`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PartEventKind {
+    /// An output is held at the opposite level, by a rail or by another output.
+    Short,
+    /// A WS2812 got a pulse or a pause that a real one might misread.
+    Ws2812Timing,
+    /// Serial input was lost, because the firmware did not read it.
+    SerialOverrun,
+    /// A topic that is no hazard, in a word or two.
+    Other(&'static str),
+}
+
+/// A sudden change in air pressure, made by a part such as a buzzer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SoundStep {
+    /// When the pressure changed, in cycles.
+    pub time: u64,
+    /// The size of the change, where the loudest sound spans 1.
+    pub step: f32,
+}
+
+/// The level of a terminal at one instant, as a part recorded it for a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TracedLevel {
+    /// When the level was recorded, in cycles.
+    pub time: u64,
+    /// The terminal whose level was recorded.
+    pub terminal: Terminal,
+    /// The logic level, or `None` if the terminal's net floats.
+    pub level: Option<bool>,
+}
+
+/// A kind of event that a part has raised, and so will not raise again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RaisedEvent {
+    pub part: usize,
+    pub kind: PartEventKind,
+}
+
+/// The outputs of a circuit that wait for the host to take them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Log {
+    pub events: Vec<PartEvent>,
+    pub raised: BTreeSet<RaisedEvent>,
+    /// The steps in air pressure, or `None` if nobody is listening.
+    pub sound: Option<Vec<SoundStep>>,
+    /// The recorded levels, or `None` if the circuit is not traced.
+    pub trace: Option<Vec<TracedLevel>>,
+}
+
+impl Log {
+    /// Adds an event, unless the part has raised one of this kind before.
+    pub fn raise(
+        &mut self,
+        part: usize,
+        terminal: Option<usize>,
+        kind: PartEventKind,
+        time: u64,
+        message: impl FnOnce() -> String,
+    ) {
+        let is_first = self.raised.insert(RaisedEvent { part, kind });
+        if is_first {
+            self.events.push(PartEvent { part, terminal, kind, time, message: message() });
+        }
+    }
+}

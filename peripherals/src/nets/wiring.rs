@@ -1,0 +1,175 @@
+//! The fixed structure of a circuit: terminals merged into nets, and nets grouped into islands.
+
+use std::collections::BTreeSet;
+
+use super::connections::{Placement, Terminal};
+
+/// The most pins that a host can have. Each has a bit in a `u128`.
+pub(crate) const HOST_PINS: usize = 128;
+
+/// One of the host's pins that floats while a switch is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LoosePin {
+    /// The pin's number.
+    pub pin: usize,
+    /// The part that has the switch.
+    pub part: usize,
+    /// Whether the switch leads to a rail, and not only to other pins.
+    pub reaches_rail: bool,
+}
+
+/// What decides a net's voltage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NetSource {
+    /// A rail holds the net at this many microvolts.
+    Rail(u32),
+    /// The net follows its only driver, or floats if it has none.
+    Driver,
+    /// The net is solved with the rest of the island that has this number.
+    Island(usize),
+}
+
+/// Terminals that always have the same voltage.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Net {
+    pub source: NetSource,
+    /// The parts to tell when the net changes.
+    pub listeners: Vec<usize>,
+    /// A bit for each of the host's pins on the net.
+    pub host_pins: u128,
+    /// How many inputs on the net need a real waveform.
+    pub waveform_inputs: usize,
+    /// How many inputs on the net can take decoded pixels.
+    pub pixel_inputs: usize,
+}
+
+/// A net that only one of the host's pins drives, with all that a change of its level needs in one place.
+#[derive(Debug, PartialEq)]
+pub(crate) struct HostLine {
+    pub terminal: usize,
+    pub net: usize,
+    /// The bit of the host's pin.
+    pub pin_mask: u128,
+    /// The parts to tell, in the order in which settling would tell them.
+    pub listeners: Vec<Listener>,
+}
+
+/// A part that listens to a [`HostLine`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Listener {
+    pub part: usize,
+    pub placement: Placement,
+}
+
+/// Nets that resistors and switches join, and whose voltages must be solved together.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Island {
+    /// The numbers of the nets, in rising order. A net's index in this list is its *place*.
+    pub nets: Vec<usize>,
+    pub drivers: Vec<IslandDriver>,
+    pub branches: Vec<IslandBranch>,
+}
+
+/// A terminal that can drive one of an island's nets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct IslandDriver {
+    pub terminal: usize,
+    /// The place of the terminal's net in the island.
+    pub place: usize,
+}
+
+/// A resistor or a switch within an island, or between the island and a rail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct IslandBranch {
+    /// The branch's number in the circuit.
+    pub number: usize,
+    pub ends: [BranchEnd; 2],
+    /// The resistance, or `None` for a switch.
+    pub ohms: Option<f64>,
+}
+
+/// What one end of an [`IslandBranch`] is joined to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BranchEnd {
+    /// The net that has this place in the island.
+    Net(usize),
+    /// A rail of this many microvolts.
+    Rail(u32),
+}
+
+/// All that never changes about a circuit's nets. Terminals and branches are numbered across all parts.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Wiring {
+    /// The placement of each part.
+    pub placements: Vec<Placement>,
+    /// The part and the index of each terminal.
+    pub terminals: Vec<Terminal>,
+    /// The net of each terminal.
+    pub terminal_nets: Vec<usize>,
+    /// The parts that can drive a net.
+    pub driving_parts: BTreeSet<usize>,
+    pub nets: Vec<Net>,
+    pub islands: Vec<Island>,
+    /// The island of each branch, or `None` for a branch that can change no voltage.
+    pub branch_islands: Vec<Option<usize>>,
+    /// The terminal behind each of the host's pins.
+    pub host_terminals: [Option<usize>; HOST_PINS],
+    /// The line of each of the host's pins that is the only driver of its net.
+    pub host_lines: Vec<Option<HostLine>>,
+}
+
+impl Wiring {
+    #[inline]
+    pub fn net_of(&self, terminal: usize) -> usize {
+        self.terminal_nets[terminal]
+    }
+
+    /// What decides the voltage of a terminal's net.
+    pub fn source_of(&self, terminal: usize) -> NetSource {
+        self.nets[self.net_of(terminal)].source
+    }
+
+    /// The part that a branch belongs to.
+    pub fn part_of_branch(&self, branch: usize) -> usize {
+        self.placements.partition_point(|placement| placement.first_branch <= branch) - 1
+    }
+
+    /// The place of a terminal's net in `island`, which must hold that net.
+    pub fn place_in(&self, island: usize, terminal: usize) -> usize {
+        let net = self.net_of(terminal);
+        self.islands[island].nets.partition_point(|&other| other < net)
+    }
+
+    /// Whether anything but one input of decoded pixels could see a waveform on a terminal's net.
+    pub fn is_observed(&self, terminal: usize) -> bool {
+        let net = &self.nets[self.net_of(terminal)];
+        net.source != NetSource::Driver || net.host_pins != 0 || net.waveform_inputs > 0 || net.pixel_inputs > 1
+    }
+
+    /// The part whose pixels a terminal feeds, if nothing else [observes](Self::is_observed) the terminal.
+    pub fn only_listener(&self, terminal: usize) -> Option<usize> {
+        if self.is_observed(terminal) {
+            return None;
+        }
+        self.nets[self.net_of(terminal)].listeners.first().copied()
+    }
+
+    /// Describes one of the host's pins, if it lies in an island that has a switch and that only the host drives.
+    pub fn loose_pin(&self, pin: usize) -> Option<LoosePin> {
+        let terminal = self.host_terminals[pin]?;
+        let NetSource::Island(number) = self.source_of(terminal) else { return None };
+        let island = &self.islands[number];
+        let only_host_drives = island.drivers.iter().all(|driver| self.host_terminals.contains(&Some(driver.terminal)));
+        if !only_host_drives {
+            return None;
+        }
+
+        // A switch on the pin's own net is the likeliest cause. Failing that, name the island's first.
+        let own_net = BranchEnd::Net(self.place_in(number, terminal));
+        let mut switches = island.branches.iter().filter(|branch| branch.ohms.is_none());
+        let adjacent = switches.clone().find(|switch| switch.ends.contains(&own_net));
+        let switch = adjacent.or(switches.next())?;
+        let reaches_rail = switch.ends.iter().any(|end| matches!(end, BranchEnd::Rail(_)));
+        Some(LoosePin { pin, part: self.part_of_branch(switch.number), reaches_rail })
+    }
+}

@@ -1,0 +1,77 @@
+//! The trait that every part implements: how it reacts, and what it shows.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use dyn_clone::DynClone;
+
+use super::io::Io;
+use crate::art::Art;
+use crate::base::{Grid, View};
+use crate::nets::PixelData;
+
+/// A part's state and behaviour. A part costs nothing until an input changes or its alarm is due.
+///
+/// The state is plain data that derives `Clone`, `Debug` and `PartialEq`, so that circuits can be saved and compared.
+pub trait Part: Any + DynClone + DynPartialEq + Debug + Send + Sync {
+    /// Called when the power comes on, at time zero or after a power cycle. The inputs have their first levels.
+    ///
+    /// After a power cycle it is called on the state that the first call left, unless the part
+    /// [outlasts the power](Self::outlasts_power).
+    fn start(&mut self, io: &mut Io) {
+        self.inputs_changed(io);
+    }
+
+    /// Called when any of the part's inputs change. Every part sees the same levels before any new output takes effect.
+    fn inputs_changed(&mut self, _io: &mut Io) {}
+
+    /// Called when the alarm that the part set with [`Io::wake_at`] is due.
+    fn wake(&mut self, _io: &mut Io) {}
+
+    /// Sets one of the controls that the part's kind declares, to a value within the declared range.
+    fn set_control(&mut self, _control: &str, _value: f64, _io: &mut Io) {}
+
+    /// Takes a decoded frame at the part's [`Role::PixelInput`](super::Role), at the moment that the frame latches.
+    fn take_pixels(&mut self, _data: PixelData, _io: &mut Io) {}
+
+    /// What the part shows, if it is an output.
+    fn view(&self, _now: u64) -> Option<View> {
+        None
+    }
+
+    /// The part's pixels as `0xrrggbb`, for `take-screenshot`. `None` stands for its view's dots at 8 × 8 pixels each.
+    fn frame_buffer(&self, _now: u64) -> Option<Grid<u32>> {
+        None
+    }
+
+    /// Whether the part keeps its state through a power cycle.
+    fn outlasts_power(&self) -> bool {
+        false
+    }
+
+    /// Draws what never changes about the part.
+    fn draw_body(&self, art: &mut Art);
+
+    /// Draws what changes about the part, on top of its body and the wires.
+    fn draw_state(&self, _art: &mut Art, _now: u64) {}
+}
+
+dyn_clone::clone_trait_object!(Part);
+
+/// `PartialEq` for trait objects. Every type that is `PartialEq` has it.
+pub trait DynPartialEq {
+    /// Whether `other` has the same type as `self`, and an equal value.
+    fn equals_any(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> DynPartialEq for T {
+    fn equals_any(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl PartialEq for dyn Part {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals_any(other)
+    }
+}

@@ -1,0 +1,86 @@
+//! What a running part can read from its circuit, and do to it.
+
+use crate::base::{Drive, SUPPLY_MICROVOLTS, Signal};
+use crate::nets::{
+    Log, NetState, PartEventKind, PendingFrame, PixelData, Placement, SoundStep, Terminal, TracedLevel, Wiring,
+};
+
+/// A part's access to the circuit during one call. Terminals and switches have the numbers of the part's blueprint.
+pub struct Io<'a> {
+    /// The time, in cycles.
+    pub now: u64,
+    pub(crate) part: usize,
+    pub(crate) placement: Placement,
+    pub(crate) wiring: &'a Wiring,
+    pub(crate) nets: &'a mut NetState,
+    pub(crate) log: &'a mut Log,
+}
+
+impl Io<'_> {
+    /// The state of a terminal's net.
+    #[inline]
+    pub fn signal(&self, terminal: usize) -> Signal {
+        let net = self.wiring.net_of(self.placement.first_terminal + terminal);
+        self.nets.signals[net]
+    }
+
+    /// The microvolts on a supply pin. A pin that is not wired counts as powered, as in Wokwi.
+    pub fn supply(&self, terminal: usize) -> u32 {
+        self.signal(terminal).microvolts.unwrap_or(SUPPLY_MICROVOLTS)
+    }
+
+    /// The logic level of a terminal.
+    #[inline]
+    pub fn high(&self, terminal: usize) -> bool {
+        self.signal(terminal).high
+    }
+
+    /// Drives a terminal. Its net follows once the part's call has returned.
+    #[inline]
+    pub fn drive(&mut self, terminal: usize, drive: Drive) {
+        self.nets.set_drive(self.placement.first_terminal + terminal, drive);
+    }
+
+    /// Opens or closes a switch.
+    pub fn set_switch(&mut self, switch: usize, closed: bool) {
+        self.nets.set_switch(self.wiring, self.placement.first_branch + switch, closed);
+    }
+
+    /// Sets the part's one alarm, for the next cycle at the earliest. A time of `NEVER` cancels the alarm.
+    pub fn wake_at(&mut self, time: u64) {
+        self.nets.alarms.set(self.part, time.max(self.now + 1));
+    }
+
+    /// Makes sound: changes the air pressure by `step`, where the loudest sound spans 1.
+    pub fn sound(&mut self, step: f32) {
+        if let Some(steps) = &mut self.log.sound {
+            steps.push(SoundStep { time: self.now, step });
+        }
+    }
+
+    /// Records a terminal's level, if the circuit is traced.
+    pub fn trace(&mut self, terminal: usize) {
+        let level = self.signal(terminal).level();
+        if let Some(trace) = &mut self.log.trace {
+            let terminal = Terminal { part: self.part, index: terminal };
+            trace.push(TracedLevel { time: self.now, terminal, level });
+        }
+    }
+
+    /// Tells the user something about this part, unless the part has already raised an event of that kind.
+    pub fn warn(&mut self, kind: PartEventKind, message: impl FnOnce() -> String) {
+        self.log.raise(self.part, None, kind, self.now, message);
+    }
+
+    /// Whether anything but one [`Role::PixelInput`](super::Role) could see a waveform on an output.
+    pub(crate) fn is_observed(&self, terminal: usize) -> bool {
+        self.wiring.is_observed(self.placement.first_terminal + terminal)
+    }
+
+    /// Gives a decoded frame to the pixels that an output feeds, unless the output is [observed](Self::is_observed).
+    pub(crate) fn pass_pixels(&mut self, terminal: usize, data: PixelData) {
+        if let Some(part) = self.wiring.only_listener(self.placement.first_terminal + terminal) {
+            self.nets.pending_frames.push(PendingFrame { part, data });
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The API that a part is written against.
+//!
+//! A [`Kind`] describes a type of part. Its `build` function reads [`Settings`], fills in a [`Blueprint`] of what is
+//! fixed, and returns a [`Part`], which holds what changes. A running part reaches its circuit through [`Io`].
+
+mod attributes;
+mod behaviour;
+mod blueprint;
+mod control;
+mod hotspot;
+mod io;
+mod kind;
+mod manual;
+
+pub use attributes::{Accepts, Attribute, BadAttribute, Settings, Value, parse_quantity};
+pub use behaviour::{DynPartialEq, Part};
+pub use blueprint::{Blueprint, PinSpot};
+pub use control::Control;
+pub use hotspot::{Gesture, Hotspot, Path, Track};
+pub use io::Io;
+pub use kind::{Built, Kind};
+pub use manual::Entry;
+
+pub use crate::nets::{PartEventKind, PixelData, Role};
