@@ -1,6 +1,6 @@
 //! Joins a chip's pins to the circuit.
 
-use breadbox_avr::{Call, Notice, Outside, Pin, PortDrive, Reception, Sensed, SerialPort};
+use breadbox_avr::{Call, ChipEvent, Outside, Pin, PortDrive, Reception, RxHandler, Sensed, SerialPort};
 use breadbox_peripherals::{Circuit, Drive, Io};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -21,7 +21,7 @@ pub(crate) struct Harness {
     /// Whether a run ends as soon as there is serial output to collect.
     pub stop_on_serial: bool,
     /// Each notice that has come.
-    noticed: Vec<Notice>,
+    noticed: Vec<ChipEvent>,
     /// What is still to be told, and whether the chip has yet to hear of some of it.
     pub incidents: Vec<Incident>,
     is_curious: bool,
@@ -50,7 +50,7 @@ impl Harness {
     }
 
     /// Keeps a notice, unless one like it has come before.
-    pub fn note(&mut self, time: u64, notice: Notice, whereabouts: Whereabouts) {
+    pub fn note(&mut self, time: u64, notice: ChipEvent, whereabouts: Whereabouts) {
         if !self.noticed.contains(&notice) {
             self.noticed.push(notice);
             self.incidents.push(Incident { time, event: Event::Chip(notice), whereabouts });
@@ -114,7 +114,12 @@ impl Outside for Harness {
         }
         self.was_driven = false;
         let (touched, is_curious) = (self.circuit.take_host_touched(), self.is_curious);
-        Sensed { levels: self.circuit.host_levels(), touched, next_event: self.circuit.next_alarm(), is_curious }
+        Sensed {
+            levels: self.circuit.host_levels(),
+            touched,
+            next_event: self.circuit.next_alarm(),
+            needs_backtrace: is_curious,
+        }
     }
 
     fn microvolts(&self, pin: Pin) -> Option<u32> {
@@ -145,21 +150,22 @@ impl Outside for Harness {
         }
     }
 
-    fn receipt(&mut self, time: u64, port: SerialPort, kept: Option<bool>) {
+    fn rx_handler(&mut self, time: u64, port: SerialPort, handler: RxHandler) {
+        let kept = (handler != RxHandler::Entered).then_some(handler == RxHandler::KeptByte);
         if self.monitor.sends_to == Some(port) {
             self.with_monitor(time, |monitor, io| monitor.receipt(kept, io));
         }
     }
 
-    fn notice(&mut self, time: u64, notice: Notice) {
+    fn report(&mut self, time: u64, notice: ChipEvent) {
         self.note(time, notice, Whereabouts::Asked);
     }
 
-    fn wants_whereabouts(&self) -> bool {
+    fn needs_backtrace(&self) -> bool {
         self.is_curious
     }
 
-    fn whereabouts(&mut self, address: Option<u32>, calls: &[Call]) {
+    fn backtrace(&mut self, address: Option<u32>, calls: &[Call]) {
         self.is_curious = false;
         for incident in self.incidents.iter_mut().filter(|it| matches!(it.whereabouts, Whereabouts::Asked)) {
             incident.whereabouts = Whereabouts::Known(address, calls.to_vec());

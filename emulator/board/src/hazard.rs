@@ -1,6 +1,6 @@
 //! The slips that a real board hides, by name.
 
-use breadbox_avr::Notice;
+use breadbox_avr::ChipEvent;
 
 /// Something that correct firmware in a correct circuit never does. Each gives a warning, or
 /// [a failure](crate::Simulation::fail_on).
@@ -72,16 +72,16 @@ impl Hazard {
         TABLE[self as usize].2
     }
 
-    pub(crate) fn of_notice(notice: Notice) -> Option<Self> {
+    pub(crate) fn of_notice(notice: ChipEvent) -> Option<Self> {
         match notice {
-            Notice::StackOverflow { .. } => Some(Self::StackOverflow),
-            Notice::OutsideRam { .. } => Some(Self::OutsideRam),
-            Notice::ErasedFlash => Some(Self::EmptyFlash),
-            Notice::JumpToZero => Some(Self::JumpToZero),
-            Notice::NoHandler(_) => Some(Self::NoHandler),
-            Notice::WatchdogReset => Some(Self::Watchdog),
-            Notice::FloatingPinRead(_) => Some(Self::FloatingInput),
-            Notice::Overrun(_) => Some(Self::SerialOverrun),
+            ChipEvent::StackOverflow { .. } => Some(Self::StackOverflow),
+            ChipEvent::OutsideRam { .. } => Some(Self::OutsideRam),
+            ChipEvent::ErasedFlash => Some(Self::EmptyFlash),
+            ChipEvent::JumpToZero => Some(Self::JumpToZero),
+            ChipEvent::NoHandler(_) => Some(Self::NoHandler),
+            ChipEvent::WatchdogReset => Some(Self::Watchdog),
+            ChipEvent::FloatingPinRead(_) => Some(Self::FloatingInput),
+            ChipEvent::Overrun(_) => Some(Self::SerialOverrun),
             _ => None,
         }
     }

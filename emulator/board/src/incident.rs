@@ -1,6 +1,6 @@
 //! What the chip and the parts have noticed, and how that is told.
 
-use breadbox_avr::{Call, Notice, Pin};
+use breadbox_avr::{Call, ChipEvent, Pin};
 use breadbox_peripherals::{PartEvent, PartEventKind};
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -15,7 +15,7 @@ const SHOWN_FRAMES: usize = 6;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
-    Chip(Notice),
+    Chip(ChipEvent),
     Part(PartEvent),
 }
 
@@ -51,7 +51,7 @@ impl Incident {
 
     pub fn explain(&self, severity: Severity, layout: &Layout, program: &Program) -> Diagnostic {
         let what = match &self.event {
-            Event::Chip(Notice::FloatingPinRead(pin)) => floating(*pin, layout),
+            Event::Chip(ChipEvent::FloatingPinRead(pin)) => floating(*pin, layout),
             Event::Chip(notice) => notice.to_string(),
             Event::Part(PartEvent { part, terminal, message, .. }) => {
                 let part = &layout.parts[*part];

@@ -1,8 +1,8 @@
 //! The ATmega328P of the Uno and the Nano. Vectors are numbered from 0 for reset, as avr-libc does.
 
-use super::{Chip, Port, pins};
-use crate::cpu::Layout;
-use crate::outside::Pin;
+use super::{Chip, PortSpec, pins};
+use crate::cpu::MemoryLayout;
+use crate::pins::Pin;
 use crate::units::adc::{BANDGAP_MICROVOLTS, Input, Reference, SUPPLY_MICROVOLTS};
 use crate::units::{
     adc, comparator, eeprom, external, pin_change, prescaler, self_programming, spi, timer, twi, usart, watchdog,
@@ -29,7 +29,7 @@ pub static ATMEGA328P: Chip = Chip {
     name: "ATmega328P",
     flash_size: 32 * 1024,
     eeprom_size: 1024,
-    layout: Layout { ram_start: 0x100, ram_end: 0x8ff, wide_pc: false, rampz_mask: 0 },
+    layout: MemoryLayout { ram_start: 0x100, ram_end: 0x8ff, wide_pc: false, rampz_mask: 0 },
     signature: [0x1e, 0x95, 0x0f],
     max_boot_size: 4096,
     power_bits: 0xef,
@@ -37,13 +37,13 @@ pub static ATMEGA328P: Chip = Chip {
         TIMER1_COMPB TIMER1_OVF TIMER0_COMPA TIMER0_COMPB TIMER0_OVF SPI_STC USART_RX USART_UDRE USART_TX ADC \
         EE_READY ANALOG_COMP TWI SPM_READY",
     ports: &[
-        Port { letter: b'B', base: 0x23, pins: 0xff },
-        Port { letter: b'C', base: 0x26, pins: 0x7f },
-        Port { letter: b'D', base: 0x29, pins: 0xff },
+        PortSpec { letter: b'B', base: 0x23, pins: 0xff },
+        PortSpec { letter: b'C', base: 0x26, pins: 0x7f },
+        PortSpec { letter: b'D', base: 0x29, pins: 0xff },
     ],
     units: &[
-        &external::Spec { lines: &[(0, Pin::named("PD2")), (1, Pin::named("PD3"))], asynchronous: 0 },
-        &pin_change::Spec {
+        &external::ExternalSpec { lines: &[(0, Pin::named("PD2")), (1, Pin::named("PD3"))], asynchronous: 0 },
+        &pin_change::PinChangeSpec {
             first_vector: 3,
             groups: &[
                 pins![PB0, PB1, PB2, PB3, PB4, PB5, PB6, PB7],
@@ -51,9 +51,9 @@ pub static ATMEGA328P: Chip = Chip {
                 pins![PD0, PD1, PD2, PD3, PD4, PD5, PD6, PD7],
             ],
         },
-        &prescaler::Spec { resets: prescaler::PSRSYNC | prescaler::PSRASY },
-        &timer::Spec {
-            kind: timer::Kind::Narrow { clock_pin: Pin::named("PD4") },
+        &prescaler::PrescalerSpec { resets: prescaler::PSRSYNC | prescaler::PSRASY },
+        &timer::TimerSpec {
+            kind: timer::TimerKind::Narrow { clock_pin: Pin::named("PD4") },
             base: 0x44,
             timsk: 0x6e,
             tifr: 0x35,
@@ -61,8 +61,8 @@ pub static ATMEGA328P: Chip = Chip {
             outputs: pins![PD6, PD5],
             power_bit: 5,
         },
-        &timer::Spec {
-            kind: timer::Kind::Wide { clock_pin: Pin::named("PD5"), capture_pin: Pin::named("PB0") },
+        &timer::TimerSpec {
+            kind: timer::TimerKind::Wide { clock_pin: Pin::named("PD5"), capture_pin: Pin::named("PB0") },
             base: 0x80,
             timsk: 0x6f,
             tifr: 0x36,
@@ -70,8 +70,8 @@ pub static ATMEGA328P: Chip = Chip {
             outputs: pins![PB1, PB2],
             power_bit: 3,
         },
-        &timer::Spec {
-            kind: timer::Kind::Asynchronous,
+        &timer::TimerSpec {
+            kind: timer::TimerKind::Asynchronous,
             base: 0xb0,
             timsk: 0x70,
             tifr: 0x37,
@@ -79,14 +79,14 @@ pub static ATMEGA328P: Chip = Chip {
             outputs: pins![PB3, PD3],
             power_bit: 6,
         },
-        &spi::Spec {
+        &spi::SpiSpec {
             vector: 17,
             ss: Pin::named("PB2"),
             mosi: Pin::named("PB3"),
             miso: Pin::named("PB4"),
             sck: Pin::named("PB5"),
         },
-        &usart::Spec {
+        &usart::UsartSpec {
             number: 0,
             base: 0xc0,
             first_vector: 18,
@@ -95,7 +95,7 @@ pub static ATMEGA328P: Chip = Chip {
             clock: Pin::named("PD4"),
             power_bit: 1,
         },
-        &adc::Spec {
+        &adc::AdcSpec {
             vector: 21,
             input: adc_input,
             admux_bits: 0xef,
@@ -110,11 +110,11 @@ pub static ATMEGA328P: Chip = Chip {
             triggers: &[23, 1, 14, 16, 12, 13, 10],
             digital_inputs: ANALOG,
         },
-        &comparator::Spec { vector: 23, plus: Pin::named("PD6"), minus: Some(Pin::named("PD7")) },
-        &twi::Spec { vector: 24, scl: Pin::named("PC5"), sda: Pin::named("PC4") },
-        &eeprom::Spec { vector: 22 },
-        &watchdog::Spec { vector: 6 },
-        &self_programming::Spec { vector: 25, page_size: 128, flash_size: 0x8000, halting_from: 0x7000 },
+        &comparator::ComparatorSpec { vector: 23, plus: Pin::named("PD6"), minus: Some(Pin::named("PD7")) },
+        &twi::TwiSpec { vector: 24, scl: Pin::named("PC5"), sda: Pin::named("PC4") },
+        &eeprom::EepromSpec { vector: 22 },
+        &watchdog::WatchdogSpec { vector: 6 },
+        &self_programming::SelfProgrammingSpec { vector: 25, page_size: 128, flash_size: 0x8000, halting_from: 0x7000 },
     ],
     not_modelled: &[],
 };

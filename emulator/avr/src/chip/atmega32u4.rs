@@ -1,10 +1,10 @@
 //! The ATmega32U4 of the Leonardo, Micro and Yún. Table numbers are those of its own datasheet (Atmel-7766).
 
-use super::{Chip, Port, pins};
-use crate::cpu::Layout;
-use crate::outside::Pin;
+use super::{Chip, PortSpec, pins};
+use crate::cpu::MemoryLayout;
+use crate::pins::Pin;
 use crate::units::adc::{BANDGAP_MICROVOLTS, Input, Reference, SUPPLY_MICROVOLTS};
-use crate::units::timer::Kind;
+use crate::units::timer::TimerKind;
 use crate::units::{
     adc, comparator, eeprom, external, pin_change, pll, prescaler, self_programming, spi, timer, twi, usart, usb,
     watchdog,
@@ -39,7 +39,7 @@ pub static ATMEGA32U4: Chip = Chip {
     name: "ATmega32U4",
     flash_size: 32 * 1024,
     eeprom_size: 1024,
-    layout: Layout { ram_start: 0x100, ram_end: 0xaff, wide_pc: false, rampz_mask: 0 },
+    layout: MemoryLayout { ram_start: 0x100, ram_end: 0xaff, wide_pc: false, rampz_mask: 0 },
     signature: [0x1e, 0x95, 0x87],
     max_boot_size: 4096,
     power_bits: 0x99ad,
@@ -48,45 +48,45 @@ pub static ATMEGA32U4: Chip = Chip {
         USART1_UDRE USART1_TX ANALOG_COMP ADC EE_READY TIMER3_CAPT TIMER3_COMPA TIMER3_COMPB TIMER3_COMPC \
         TIMER3_OVF TWI SPM_READY TIMER4_COMPA TIMER4_COMPB TIMER4_COMPD TIMER4_OVF TIMER4_FPF",
     ports: &[
-        Port { letter: b'B', base: 0x23, pins: 0xff },
-        Port { letter: b'C', base: 0x26, pins: 0xc0 },
-        Port { letter: b'D', base: 0x29, pins: 0xff },
-        Port { letter: b'E', base: 0x2c, pins: 0x44 },
-        Port { letter: b'F', base: 0x2f, pins: 0xf3 },
+        PortSpec { letter: b'B', base: 0x23, pins: 0xff },
+        PortSpec { letter: b'C', base: 0x26, pins: 0xc0 },
+        PortSpec { letter: b'D', base: 0x29, pins: 0xff },
+        PortSpec { letter: b'E', base: 0x2c, pins: 0x44 },
+        PortSpec { letter: b'F', base: 0x2f, pins: 0xf3 },
     ],
     units: &[
-        &external::Spec {
+        &external::ExternalSpec {
             lines: &[
                 (0, Pin::named("PD0")), (1, Pin::named("PD1")), (2, Pin::named("PD2")), (3, Pin::named("PD3")),
                 (6, Pin::named("PE6")),
             ],
             asynchronous: 0x0f,
         },
-        &pin_change::Spec { first_vector: 9, groups: &[pins![PB0, PB1, PB2, PB3, PB4, PB5, PB6, PB7]] },
-        &prescaler::Spec { resets: prescaler::PSRSYNC },
-        &pll::Spec,
-        &timer::Spec {
-            kind: Kind::Narrow { clock_pin: Pin::named("PD7") },
+        &pin_change::PinChangeSpec { first_vector: 9, groups: &[pins![PB0, PB1, PB2, PB3, PB4, PB5, PB6, PB7]] },
+        &prescaler::PrescalerSpec { resets: prescaler::PSRSYNC },
+        &pll::PllSpec,
+        &timer::TimerSpec {
+            kind: TimerKind::Narrow { clock_pin: Pin::named("PD7") },
             base: 0x44, timsk: 0x6e, tifr: 0x35, first_vector: 21, outputs: pins![PB7, PD0], power_bit: 5,
         },
-        &timer::Spec {
-            kind: Kind::Wide { clock_pin: Pin::named("PD6"), capture_pin: Pin::named("PD4") },
+        &timer::TimerSpec {
+            kind: TimerKind::Wide { clock_pin: Pin::named("PD6"), capture_pin: Pin::named("PD4") },
             base: 0x80, timsk: 0x6f, tifr: 0x36, first_vector: 16, outputs: pins![PB5, PB6, PB7], power_bit: 3,
         },
-        &timer::Spec {
-            kind: Kind::Wide { clock_pin: Pin::UNBONDED, capture_pin: Pin::named("PC7") },
+        &timer::TimerSpec {
+            kind: TimerKind::Wide { clock_pin: Pin::UNBONDED, capture_pin: Pin::named("PC7") },
             base: 0x90, timsk: 0x71, tifr: 0x38, first_vector: 31, outputs: pins![PC6, PI0, PI0], power_bit: 11,
         },
-        &timer::fast::Spec,
-        &spi::Spec {
+        &timer::fast::FastTimerSpec,
+        &spi::SpiSpec {
             vector: 24,
             ss: Pin::named("PB0"), sck: Pin::named("PB1"), mosi: Pin::named("PB2"), miso: Pin::named("PB3"),
         },
-        &usart::Spec {
+        &usart::UsartSpec {
             number: 1, base: 0xc8, first_vector: 25, power_bit: 8,
             rx: Pin::named("PD2"), tx: Pin::named("PD3"), clock: Pin::named("PD5"),
         },
-        &adc::Spec {
+        &adc::AdcSpec {
             vector: 29, input: adc_input, admux_bits: 0xff, adcsrb_bits: 0xef, mux5: 0x20,
             references: [
                 Reference::Aref,
@@ -97,12 +97,12 @@ pub static ATMEGA32U4: Chip = Chip {
             triggers: &[28, 1, 21, 23, 18, 20, 16, 41, 38, 39, 40],
             digital_inputs: ANALOG,
         },
-        &comparator::Spec { vector: 28, plus: Pin::named("PE6"), minus: None },
-        &twi::Spec { vector: 36, scl: Pin::named("PD0"), sda: Pin::named("PD1") },
-        &usb::Spec,
-        &eeprom::Spec { vector: 30 },
-        &watchdog::Spec { vector: 12 },
-        &self_programming::Spec { vector: 37, page_size: 128, flash_size: 0x8000, halting_from: 0x7000 },
+        &comparator::ComparatorSpec { vector: 28, plus: Pin::named("PE6"), minus: None },
+        &twi::TwiSpec { vector: 36, scl: Pin::named("PD0"), sda: Pin::named("PD1") },
+        &usb::UsbSpec,
+        &eeprom::EepromSpec { vector: 30 },
+        &watchdog::WatchdogSpec { vector: 12 },
+        &self_programming::SelfProgrammingSpec { vector: 37, page_size: 128, flash_size: 0x8000, halting_from: 0x7000 },
     ],
     not_modelled: &[
         (0xc5, "switching the clock source"),

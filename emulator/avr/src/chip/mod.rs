@@ -8,9 +8,10 @@ pub use atmega32u4::ATMEGA32U4;
 pub use atmega328p::ATMEGA328P;
 pub use atmega2560::ATMEGA2560;
 
-use crate::cpu::Layout;
-use crate::outside::{Pin, SerialPort};
-use crate::units::Design;
+use crate::cpu::MemoryLayout;
+use crate::outside::SerialPort;
+use crate::pins::Pin;
+use crate::units::UnitSpec;
 
 /// The description of one type of microcontroller.
 #[derive(Debug)]
@@ -21,7 +22,7 @@ pub struct Chip {
     pub flash_size: usize,
     /// In bytes.
     pub eeprom_size: usize,
-    pub(crate) layout: Layout,
+    pub(crate) layout: MemoryLayout,
     pub(crate) signature: [u8; 3],
     /// The largest boot section, in bytes.
     pub(crate) max_boot_size: usize,
@@ -29,8 +30,8 @@ pub struct Chip {
     pub(crate) power_bits: u16,
     /// The names of the interrupt vectors in their order, with spaces between.
     pub(crate) vectors: &'static str,
-    pub(crate) ports: &'static [Port],
-    pub(crate) units: &'static [&'static dyn Design],
+    pub(crate) ports: &'static [PortSpec],
+    pub(crate) units: &'static [&'static dyn UnitSpec],
     /// Registers of features that the emulator lacks, by data address.
     pub(crate) not_modelled: &'static [(u16, &'static str)],
 }
@@ -60,8 +61,8 @@ impl Chip {
 
     /// The pins of its ports.
     pub fn port_pins(&self) -> impl Iterator<Item = Pin> {
-        let pins = |port: &Port| {
-            let Port { letter, pins, .. } = *port;
+        let pins = |port: &PortSpec| {
+            let PortSpec { letter, pins, .. } = *port;
             (0..8).filter(move |bit| pins >> bit & 1 != 0).map(move |bit| Pin::of(letter, bit))
         };
         self.ports.iter().flat_map(pins)
@@ -74,7 +75,7 @@ impl Chip {
 }
 
 #[derive(Debug)]
-pub(crate) struct Port {
+pub(crate) struct PortSpec {
     pub letter: u8,
     /// The data address of PINx, which DDRx and PORTx follow.
     pub base: u16,
@@ -84,6 +85,6 @@ pub(crate) struct Port {
 
 /// The pins with these datasheet names.
 macro_rules! pins {
-    ($($name:ident),*) => { &[$($crate::outside::Pin::named(stringify!($name))),*] };
+    ($($name:ident),*) => { &[$($crate::pins::Pin::named(stringify!($name))),*] };
 }
 use pins;

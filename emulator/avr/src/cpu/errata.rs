@@ -6,14 +6,14 @@
 use avr_emulator::{DecodedInstruction, OpcodeKind as Kind, Profile};
 
 /// Decodes one instruction word, or gives `None` if the core has no such instruction.
-pub(super) fn decode(word: u16, wide_pc: bool) -> Option<DecodedInstruction> {
+pub(crate) fn decode(word: u16, wide_pc: bool) -> Option<DecodedInstruction> {
     let decoded = avr_emulator::decode(word, profile(wide_pc)).ok().or_else(|| upper_register(word, wide_pc))?;
     // The profile does not tie these to the size of the flash.
     let needs_wide_pc = matches!(decoded.kind, Kind::Elpm | Kind::Eijmp | Kind::Eicall);
     (wide_pc || !needs_wide_pc).then_some(decoded)
 }
 
-pub(super) fn profile(wide_pc: bool) -> Profile {
+pub(crate) fn profile(wide_pc: bool) -> Profile {
     let profile = Profile::avre_plus().with_data_address_bits(16);
     if wide_pc { profile } else { profile.with_program_counter_bits(16) }
 }
@@ -32,14 +32,14 @@ fn is_one_operand(kind: Kind) -> bool {
 /// What the upstream executor gets wrong about an instruction, and so cannot be an oracle for.
 #[cfg(test)]
 #[derive(Default)]
-pub(super) struct Distrust {
+pub(crate) struct Distrust {
     pub everything: bool,
     pub flags: u8,
     pub cycles: bool,
 }
 
 #[cfg(test)]
-pub(super) fn distrust(decoded: &DecodedInstruction, sreg: u8, registers: &[u8]) -> Distrust {
+pub(crate) fn distrust(decoded: &DecodedInstruction, sreg: u8, registers: &[u8]) -> Distrust {
     use super::alu::{C, Z};
     let (d, r) = (registers[usize::from(decoded.fields.rd)], registers[usize::from(decoded.fields.rr)]);
     let everything = Distrust { everything: true, ..Distrust::default() };
@@ -59,7 +59,7 @@ pub(super) fn distrust(decoded: &DecodedInstruction, sreg: u8, registers: &[u8])
 #[cfg(test)]
 mod tests {
     use super::super::alu::{C, I, Z};
-    use super::super::differential::Oracle;
+    use super::super::oracle::Oracle;
     use super::*;
 
     /// Runs `word` upstream with r16 and r17 set, and gives the oracle and the cycles taken.

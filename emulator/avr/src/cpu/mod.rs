@@ -3,24 +3,29 @@
 pub(crate) mod alu;
 pub(crate) mod countdown;
 mod decode;
-#[cfg(test)]
-mod differential;
-mod errata;
-mod execute;
+pub(crate) mod errata;
+mod flash;
 mod op;
-mod tripwires;
+#[cfg(test)]
+pub(crate) mod oracle;
+mod watchpoints;
 
 pub(crate) use decode::{decode, length};
-pub(crate) use execute::Batch;
+pub(crate) use flash::Flash;
 pub(crate) use op::{Op, Trap, Z};
-pub(crate) use tripwires::{Trip, Tripwires};
+pub(crate) use watchpoints::{WatchedAccess, WatchpointHit, Watchpoints};
+
+use crate::compare::Differences;
 
 /// A power of two above every chip's last SRAM address, so that a masked address needs no bounds check.
-const DATA_SIZE: usize = 0x4000;
+pub(crate) const DATA_SIZE: usize = 0x4000;
+
+/// r0 to r31 are the first addresses of data space.
+pub(crate) const REGISTER_COUNT: usize = 32;
 
 const RAMPZ: u16 = 0x5b;
 const EIND: u16 = 0x5c;
-const SPL: u16 = 0x5d;
+pub(crate) const SPL: u16 = 0x5d;
 const SPH: u16 = 0x5e;
 pub(crate) const SREG: u16 = 0x5f;
 
@@ -42,7 +47,7 @@ pub(crate) trait Bus {
 
 /// The sizes that differ between cores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct MemoryLayout {
     pub ram_start: u16,
     pub ram_end: u16,
     /// A 22-bit program counter: return addresses take three bytes, and EIND exists.
@@ -51,16 +56,21 @@ pub(crate) struct Layout {
     pub rampz_mask: u8,
 }
 
-impl Layout {
+impl MemoryLayout {
     #[inline(always)]
     pub fn has_ram_at(&self, address: u16) -> bool {
         self.ram_start <= address && address <= self.ram_end
+    }
+
+    /// How many bytes a call pushes.
+    pub fn return_address_size(&self) -> u16 {
+        if self.wide_pc { 3 } else { 2 }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cpu {
-    pub layout: Layout,
+    pub layout: MemoryLayout,
     /// Data space: the 32 registers, a gap where the I/O registers are, and SRAM.
     pub data: [u8; DATA_SIZE],
     /// A word address.
@@ -74,14 +84,17 @@ pub(crate) struct Cpu {
     /// Oscillator cycles to one CPU cycle: a power of two.
     pub period: u64,
     /// The instruction boundary at which no interrupt may start, because SEI or RETI ended there (section 7.7).
-    pub shielded_at: u64,
-    pub tripwires: Tripwires,
+    pub irq_inhibit_at: u64,
+    pub watchpoints: Watchpoints,
+    /// The oscillator cycles that delay loops have left out.
+    #[cfg(test)]
+    pub countdown_skipped: u64,
 }
 
 impl Cpu {
-    pub fn new(layout: Layout) -> Self {
-        let (data, tripwires) =
-            ([0; DATA_SIZE], Tripwires { stack_floor: layout.ram_start - 1, ..Tripwires::default() });
+    pub fn new(layout: MemoryLayout) -> Self {
+        let (data, watchpoints) =
+            ([0; DATA_SIZE], Watchpoints { stack_floor: layout.ram_start - 1, ..Watchpoints::default() });
         Self {
             layout,
             data,
@@ -92,9 +105,33 @@ impl Cpu {
             eind: 0,
             now: 0,
             period: 1,
-            shielded_at: 0,
-            tripwires,
+            irq_inhibit_at: 0,
+            watchpoints,
+            #[cfg(test)]
+            countdown_skipped: 0,
         }
+    }
+
+    /// Gives the core's own registers their reset values, and goes to the word address `start`.
+    pub fn reset(&mut self, start: u32) {
+        self.pc = start;
+        self.sp = self.layout.ram_end;
+        self.sreg = 0;
+        self.rampz = 0;
+        self.eind = 0;
+        self.period = 1;
+    }
+
+    /// Whether the I flag is set.
+    #[inline(always)]
+    pub fn interrupts_enabled(&self) -> bool {
+        self.sreg & alu::I != 0
+    }
+
+    /// Data space up to the end of the SRAM. The I/O registers are not in it, and show as zeros.
+    #[inline]
+    pub fn memory(&self) -> &[u8] {
+        &self.data[..=usize::from(self.layout.ram_end)]
     }
 
     /// The register pair that starts at `low`.
@@ -130,5 +167,40 @@ impl Cpu {
             _ => return false,
         }
         true
+    }
+
+    /// Notes how two CPUs differ, with their SRAM.
+    pub fn compare(&self, other: &Self, differences: &mut Differences) {
+        let Self {
+            layout,
+            data,
+            pc,
+            sp,
+            sreg,
+            rampz,
+            eind,
+            now,
+            period,
+            irq_inhibit_at,
+            watchpoints,
+            // A measure of the engine's work.
+            #[cfg(test)]
+                countdown_skipped: _,
+        } = self;
+        differences.value("the memory layout", layout, &other.layout);
+        differences.value("the cycle", now, &other.now);
+        differences.number("PC", 2 * pc, 2 * other.pc);
+        differences.number("SP", *sp, other.sp);
+        differences.number("SREG", *sreg, other.sreg);
+        differences.number("RAMPZ", *rampz, other.rampz);
+        differences.number("EIND", *eind, other.eind);
+        let (registers, sram) = data.split_at(REGISTER_COUNT);
+        for (number, &value) in registers.iter().enumerate() {
+            differences.number(format_args!("r{number}"), value, other.data[number]);
+        }
+        differences.memory("SRAM", REGISTER_COUNT, sram, &other.data[REGISTER_COUNT..]);
+        differences.value("the length of a CPU cycle", period, &other.period);
+        differences.value("the cycle at which interrupts are inhibited", irq_inhibit_at, &other.irq_inhibit_at);
+        watchpoints.compare(&other.watchpoints, differences);
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Activity, Mcu};
+use crate::bus::IoBus;
 use crate::cpu::{Bus, Op};
-use crate::io::Io;
 use crate::outside::Outside;
 
 /// Follows a run one instruction at a time, and may stop it. Addresses of instructions are in bytes.
@@ -92,7 +92,7 @@ impl Mcu {
 
     /// The whole EEPROM.
     pub fn eeprom(&self) -> &[u8] {
-        &self.schedule.shared.eeprom
+        &self.scheduler.shared.eeprom
     }
 
     /// A byte, if the memory has it. Reading an I/O register in this way has no side effect.
@@ -103,7 +103,7 @@ impl Mcu {
             Memory::Eeprom => self.eeprom().get(address as usize).copied(),
             Memory::Data if self.cpu.layout.has_ram_at(in_data?) => Some(self.cpu.data[address as usize]),
             Memory::Data => self.cpu.own_register(in_data?).or_else(|| {
-                let mut io = Io { map: &self.map, schedule: &mut self.schedule, outside };
+                let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
                 Some(if self.activity == Activity::Off { 0 } else { io.peek(in_data?, self.cpu.now).value })
             }),
         }
@@ -115,11 +115,11 @@ impl Mcu {
         self.skipper.forget();
         match memory {
             Memory::Flash => Arc::make_mut(&mut self.flash).program(address as usize, &[value]),
-            Memory::Eeprom => self.schedule.shared.eeprom[address as usize] = value,
+            Memory::Eeprom => self.scheduler.shared.eeprom[address as usize] = value,
             Memory::Data if self.cpu.layout.has_ram_at(address as u16) => self.cpu.data[address as usize] = value,
             Memory::Data if self.cpu.set_own_register(address as u16, value) || self.activity == Activity::Off => {}
             Memory::Data => {
-                Io { map: &self.map, schedule: &mut self.schedule, outside }.write(
+                IoBus { map: &self.map, scheduler: &mut self.scheduler, outside }.write(
                     address as u16,
                     value,
                     0xff,

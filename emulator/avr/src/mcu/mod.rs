@@ -1,36 +1,27 @@
-//! A whole microcontroller.
+//! A whole microcontroller: the CPU, the flash, the units, an engine and the runtime checks.
 
-mod errands;
+mod core_requests;
+mod differences;
 mod inspect;
 mod run;
-mod vigil;
+mod traps;
 
 use std::sync::Arc;
 
+use core_requests::LpmRow;
 pub use inspect::{Access, Memory, Observer, Registers};
-pub use vigil::RamUse;
-use vigil::Vigil;
 
-use crate::address_map::AddressMap;
+use crate::bus::{AddressMap, Scheduler};
+use crate::checks::{RamUse, RuntimeChecks, RxDropDetector, backtrace};
 use crate::chip::{Chip, Fuses};
-use crate::cpu::Cpu;
-use crate::flash::Flash;
+use crate::cpu::{Cpu, Flash};
+use crate::engine::{Engine, LoopSkipper};
 use crate::image::{Image, ImageError};
-use crate::outside::Outside;
-use crate::receipt::Receipt;
-use crate::schedule::Schedule;
-use crate::skip::Skipper;
-use crate::system::{Reset, SleepMode};
+use crate::outside::{ChipEvent, Outside, RxHandler};
+use crate::units::system::{Reset, SleepMode};
 
-/// How instructions are run. Both give the same events and the same state wherever they stop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Engine {
-    /// Runs from one deadline to the next, and skips loops that only wait for it.
-    #[default]
-    Fast,
-    /// Looks for events and interrupts after every instruction. It is the reference for the other.
-    Step,
-}
+/// The bit of the high fuse byte that, when it is 0, makes a reset start in the boot section.
+const BOOTRST: u8 = 1 << 0;
 
 /// The firmware did something that no chip can go on from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,7 +31,7 @@ pub enum Fault {
     InvalidOpcode {
         /// A byte address in flash, as avr-objdump shows it.
         address: u32,
-        /// The word found there.
+        /// The word at that address.
         opcode: u16,
     },
 }
@@ -50,27 +41,26 @@ pub enum Fault {
 pub struct Setup {
     /// The type of chip.
     pub chip: &'static Chip,
-    /// Its fuses.
+    /// The chip's fuse and lock bytes.
     pub fuses: Fuses,
-    /// The frequency of its oscillator.
+    /// The frequency of the chip's oscillator.
     pub hz: u64,
 }
 
+/// What the CPU is doing. Times are oscillator cycles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Activity {
-    /// Not yet powered.
+    /// The chip has no power.
     Off,
+    /// The CPU runs instructions.
     Running,
+    /// The CPU waits for an interrupt that ends this sleep mode.
     Asleep(SleepMode),
-    /// Waiting for the oscillator to start.
-    Waking {
-        until: u64,
-    },
-    /// Waiting for the flash.
-    Halted {
-        until: u64,
-    },
-    /// Held by the RESET pin.
+    /// The CPU waits for the oscillator to start.
+    Waking { until: u64 },
+    /// The CPU waits for a page of flash to be erased or written.
+    Halted { until: u64 },
+    /// The RESET pin holds the chip.
     InReset,
 }
 
@@ -81,16 +71,16 @@ pub struct Mcu {
     map: Arc<AddressMap>,
     flash: Arc<Flash>,
     engine: Engine,
-    skipper: Skipper,
-    vigil: Vigil,
+    skipper: LoopSkipper,
+    checks: RuntimeChecks,
     cpu: Box<Cpu>,
-    schedule: Schedule,
+    scheduler: Scheduler,
     activity: Activity,
     has_bootloader: bool,
-    starts: u64,
-    receipt: Option<Receipt>,
-    /// What LPM reads in place of the flash, and until when (sections 27.8.9 and 27.8.10).
-    lpm_row: Option<([u8; 32], u64)>,
+    /// Present while the handler of a receive interrupt runs.
+    rx_drop_detector: Option<RxDropDetector>,
+    /// Present while LPM reads something other than the flash.
+    lpm_row: Option<LpmRow>,
 }
 
 impl Mcu {
@@ -102,68 +92,87 @@ impl Mcu {
         image.check_fits(chip)?;
         let mut eeprom = vec![0xff; chip.eeprom_size];
         for segment in image.eeprom() {
-            eeprom[segment.address as usize..][..segment.bytes.len()].copy_from_slice(&segment.bytes);
+            eeprom[segment.address as usize..segment.end()].copy_from_slice(&segment.bytes);
         }
         let mut mcu = Self {
             setup,
             map: Arc::new(AddressMap::of(chip)),
             flash: Arc::new(Flash::erased(chip.flash_size)),
             engine: Engine::default(),
-            skipper: Skipper::default(),
-            vigil: Vigil::new(chip.layout.ram_end),
+            skipper: LoopSkipper::default(),
+            checks: RuntimeChecks::new(chip, setup.hz),
             cpu: Box::new(Cpu::new(chip.layout)),
-            schedule: Schedule::empty(setup.hz, eeprom),
+            scheduler: Scheduler::empty(setup.hz, eeprom),
             activity: Activity::Off,
             has_bootloader: image.extent().start >= chip.boot_start(setup.fuses),
-            starts: 0,
-            receipt: None,
+            rx_drop_detector: None,
             lpm_row: None,
         };
-        mcu.cpu.tripwires.outside_ram = true;
+        mcu.cpu.watchpoints.outside_ram = true;
         mcu.program(image);
         Ok(mcu)
     }
 
     /// Puts a bootloader in the boot section, where every reset will then start.
     ///
-    /// It must have passed [`Image::check_as_bootloader`].
+    /// The bootloader must have passed [`Image::check_as_bootloader`].
     pub fn install_bootloader(&mut self, bootloader: &Image) {
-        let (start, end) = (self.boot_start(), self.setup.chip.flash_size);
-        Arc::make_mut(&mut self.flash).erase(start, end - start);
+        let start = self.boot_start();
+        let length = self.setup.chip.flash_size - start;
+        Arc::make_mut(&mut self.flash).erase(start, length);
         self.program(bootloader);
         self.has_bootloader = true;
     }
 
+    /// Writes an image into the flash.
     fn program(&mut self, image: &Image) {
-        let (chip, flash) = (self.setup.chip, Arc::make_mut(&mut self.flash));
-        if let Some(bootloader) = image.bootloader(chip).filter(|piece| piece.end > chip.flash_size) {
+        let chip = self.setup.chip;
+        let flash = Arc::make_mut(&mut self.flash);
+        if let Some(bootloader) = image.bootloader(chip)
+            && bootloader.end > chip.flash_size
+        {
             flash.make_room_for(bootloader.start);
         }
-        // Each call decodes its neighbours again, so a HEX file's short records are joined.
-        for run in image.flash().chunk_by(|segment, next| segment.end() == next.address as usize) {
-            let bytes: Vec<u8> = run.iter().flat_map(|segment| &segment.bytes).copied().collect();
-            flash.program(run[0].address as usize, &bytes);
+        // Each write decodes its neighbours again, so a HEX file's short records are joined first.
+        for adjoining in image.flash().chunk_by(|segment, next| segment.end() == next.address as usize) {
+            let bytes: Vec<u8> = adjoining.iter().flat_map(|segment| &segment.bytes).copied().collect();
+            flash.program(adjoining[0].address as usize, &bytes);
         }
     }
 
+    /// The byte address of the boot section.
     fn boot_start(&self) -> usize {
         self.setup.chip.boot_start(self.setup.fuses)
     }
 
-    /// Chooses how instructions are run from now on.
+    fn is_in_boot_section(&self) -> bool {
+        self.pc() as usize >= self.boot_start()
+    }
+
+    fn is_in_bootloader(&self) -> bool {
+        self.has_bootloader && self.is_in_boot_section()
+    }
+
+    /// Chooses how instructions are run from here on.
     pub fn set_engine(&mut self, engine: Engine) {
         self.engine = engine;
     }
 
-    /// Oscillator cycles since power-on.
+    /// The oscillator cycles since power-on.
     pub fn now(&self) -> u64 {
         self.cpu.now
     }
 
-    /// How many of those cycles were passes of waiting loops that did not have to be run.
+    /// The oscillator cycles of idle loops that did not have to be run.
     #[cfg(test)]
-    pub(crate) fn skipped(&self) -> u64 {
+    pub(crate) fn skipped_in_idle_loops(&self) -> u64 {
         self.skipper.skipped
+    }
+
+    /// The oscillator cycles of delay loops that did not have to be run.
+    #[cfg(test)]
+    pub(crate) fn skipped_in_countdowns(&self) -> u64 {
+        self.cpu.countdown_skipped
     }
 
     /// The byte address of the next instruction.
@@ -173,12 +182,29 @@ impl Mcu {
 
     /// How often the instruction at address 0 has run: once for each reset, and for each jump back to the start.
     pub fn starts(&self) -> u64 {
-        self.starts
+        self.checks.restart.starts()
     }
 
     /// The bytes of SRAM from a data address on, if they all exist.
     pub fn ram(&self, address: u32, length: usize) -> Option<&[u8]> {
-        self.cpu.data[..=self.cpu.layout.ram_end.into()].get(address as usize..)?.get(..length)
+        let rest = self.cpu.memory().get(address as usize..)?;
+        rest.get(..length)
+    }
+
+    /// Gives the stack check what an ELF file knows: the first data address after the variables, and the address of
+    /// `malloc`'s pointer to the end of the heap. Otherwise it sees only the variables that the start-up code sets.
+    pub fn set_memory_map(&mut self, variables_end: u16, heap_pointer: Option<u16>) {
+        self.checks.stack.set_memory_map(variables_end, heap_pointer, self.cpu.layout);
+    }
+
+    /// Asks for a [`ChipEvent::FloatingPinRead`] when the firmware reads one of these pins while it floats.
+    pub fn watch_for_floating(&mut self, pins: u128) {
+        self.checks.floating_pins.watch(pins);
+    }
+
+    /// How much of the SRAM the firmware has used.
+    pub fn ram_use(&self) -> RamUse {
+        self.checks.stack.ram_use(&self.cpu)
     }
 
     /// Resets the chip as a short pulse on its RESET pin does.
@@ -186,32 +212,40 @@ impl Mcu {
         self.reset(Reset::External, outside);
     }
 
-    /// Takes the power away, so that only the flash and the EEPROM are left. It comes back with the next run.
+    /// Takes the power away, so that only the flash and the EEPROM are left. Power comes back with the next run.
     pub fn power_off(&mut self) {
         self.cpu.data.fill(0);
-        (self.activity, self.schedule.shared.system.reset_flags) = (Activity::Off, 0);
+        self.activity = Activity::Off;
+        self.scheduler.shared.system.reset_flags = 0;
     }
 
-    /// Section 11.1. The registers r0 to r31 and SRAM keep their contents.
+    /// Resets the chip (section 11.1). The registers r0 to r31 and the SRAM keep their contents.
     fn reset(&mut self, cause: Reset, outside: &mut dyn Outside) {
-        self.close_receipt(true, outside);
-        let flags = self.schedule.shared.system.reset_flags | cause as u8;
-        self.schedule.reset(self.setup.chip, flags, self.cpu.now, outside);
-        let boots = self.has_bootloader && self.setup.fuses.high & 1 == 0;
-        let (start, cpu) = (if boots { self.boot_start() as u32 / 2 } else { 0 }, &mut self.cpu);
-        (cpu.pc, cpu.sp, cpu.sreg, cpu.rampz, cpu.eind, cpu.period) = (start, cpu.layout.ram_end, 0, 0, 0, 1);
-        (self.activity, self.vigil.start_is_due, self.vigil.interrupt) = (Activity::Running, true, None);
+        self.end_rx_handler(RxHandler::KeptByte, outside);
+        let reset_flags = self.scheduler.shared.system.reset_flags | cause as u8;
+        self.scheduler.reset(self.setup.chip, reset_flags, self.cpu.now, outside);
+        let starts_in_bootloader = self.has_bootloader && self.setup.fuses.high & BOOTRST == 0;
+        let start = if starts_in_bootloader { self.boot_start() as u32 / 2 } else { 0 };
+        self.cpu.reset(start);
+        self.activity = Activity::Running;
+        self.checks.restart.on_reset();
+    }
+
+    /// Reports an event. `next_pc` is the word address after the instruction that is to blame, if one is.
+    fn report(&self, event: ChipEvent, next_pc: Option<u32>, outside: &mut dyn Outside) {
+        backtrace::report(event, next_pc, &self.cpu, &self.flash, outside);
     }
 }
 
-/// The whole state, so that two chips that print alike behave alike.
+/// Shows the CPU and the units. To compare two chips, use [`Mcu::differences`].
 impl std::fmt::Debug for Mcu {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            formatter,
-            "{} {:?}",
-            self.setup.chip.name,
-            (self.activity, &self.cpu, self.schedule.caught_up(self.cpu.now))
-        )
+        formatter
+            .debug_struct("Mcu")
+            .field("chip", &self.setup.chip.name)
+            .field("activity", &self.activity)
+            .field("cpu", &self.cpu)
+            .field("scheduler", &self.scheduler.caught_up(self.cpu.now))
+            .finish_non_exhaustive()
     }
 }

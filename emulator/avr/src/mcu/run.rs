@@ -1,16 +1,20 @@
 //! The one loop that runs a chip.
 
-use super::{Activity, Engine, Fault, Mcu, Observer};
-use crate::cpu::{Batch, Bus, Trap, alu};
-use crate::io::Io;
-use crate::outside::Outside;
-use crate::receipt::Receipt;
-use crate::system::Reset;
+use super::{Activity, Fault, Mcu, Observer};
+use crate::bus::IoBus;
+use crate::checks::{InterruptEntry, RxDropDetector, backtrace};
+use crate::cpu::{Bus, Trap};
+use crate::engine::{Batch, Engine, step};
+use crate::outside::{Outside, RxHandler};
+use crate::units::system::Reset;
+
+/// Each entry of the table of interrupt vectors has room for a JMP.
+const WORDS_PER_VECTOR: u32 = 2;
 
 impl Mcu {
     /// Runs to the first instruction boundary at or after `until`, or at which the outside wants to stop.
     ///
-    /// With an observer it goes one instruction at a time.
+    /// With an observer, the run goes one instruction at a time.
     pub fn run(
         &mut self,
         until: u64,
@@ -20,102 +24,136 @@ impl Mcu {
         if self.activity == Activity::Off {
             self.reset(Reset::PowerOn, outside);
         }
-        self.schedule.resume(self.cpu.now, outside);
+        self.scheduler.resume(self.cpu.now, outside);
         loop {
-            if !self.cpu.tripwires.tripped.is_empty() {
-                self.examine_trips(outside);
+            if !self.cpu.watchpoints.hits.is_empty() {
+                let ports = &self.scheduler.shared.ports;
+                self.checks.examine_hits(&mut self.cpu, &self.flash, self.setup.chip, ports, outside);
             }
-            self.schedule.catch_up(self.cpu.now, outside);
-            if let Some(kept) =
-                self.receipt.as_mut().and_then(|receipt| receipt.verdict(&self.cpu, self.schedule.io_writes))
-            {
-                self.close_receipt(kept, outside);
-            }
-            if std::mem::take(&mut self.schedule.attention) && self.attend(outside) {
-                return Ok(());
+            self.scheduler.catch_up(self.cpu.now, outside);
+            self.follow_rx_handler(outside);
+            if self.scheduler.exit_requested {
+                self.scheduler.exit_requested = false;
+                self.handle_exit(outside);
+                if outside.wants_stop() {
+                    return Ok(());
+                }
             }
             if self.cpu.now >= until {
                 return Ok(());
             }
-            match self.activity {
-                Activity::Running if self.interrupt_is_due() => {
-                    observer.iter_mut().for_each(|observer| observer.interrupted(self.cpu.sp));
-                    self.enter_interrupt(outside);
+
+            if self.activity != Activity::Running {
+                self.wait(until, outside);
+            } else if self.interrupt_is_due() {
+                if let Some(observer) = &mut observer {
+                    observer.interrupted(self.cpu.sp);
                 }
-                Activity::Running => match &mut observer {
-                    None => self.execute(until, outside)?,
-                    Some(observer) => {
-                        if self.execute_observed(*observer, outside)? {
-                            return Ok(());
-                        }
-                    }
-                },
-                Activity::Asleep(mode) if self.cpu.sreg & alu::I != 0 && self.schedule.wakes_from(mode) => {
-                    self.activity = Activity::Waking { until: self.cpu.now + mode.start_up_time() };
+                self.enter_interrupt(outside);
+            } else if let Some(observer) = &mut observer {
+                let stops = self.execute_observed(*observer, outside)?;
+                if stops {
+                    return Ok(());
                 }
-                Activity::Waking { until } if self.cpu.now >= until => self.wake(outside),
-                Activity::Halted { until } if self.cpu.now >= until => self.activity = Activity::Running,
-                Activity::Waking { until: awake } | Activity::Halted { until: awake } => {
-                    self.cpu.now = awake.min(until).min(self.schedule.next_event())
-                }
-                Activity::Asleep(_) | Activity::InReset | Activity::Off => {
-                    self.cpu.now = until.min(self.schedule.next_event());
-                }
+            } else {
+                self.execute(until, outside)?;
             }
         }
     }
 
-    /// Deals with whatever ended a batch early, and tells whether the run should stop.
-    fn attend(&mut self, outside: &mut dyn Outside) -> bool {
-        self.give_whereabouts(Some(self.cpu.pc.max(1)), outside);
-        for errand in std::mem::take(&mut self.schedule.shared.errands) {
-            self.run_errand(errand, outside);
+    /// For a CPU that is not running: moves on to its next activity if that is due, or else lets time pass.
+    #[inline]
+    fn wait(&mut self, limit: u64, outside: &mut dyn Outside) {
+        let limit = limit.min(self.scheduler.next_event());
+        match self.activity {
+            Activity::Asleep(mode) if self.cpu.interrupts_enabled() && self.scheduler.wakes_from(mode) => {
+                self.activity = Activity::Waking { until: self.cpu.now + mode.start_up_time() };
+            }
+            Activity::Waking { until } if self.cpu.now >= until => self.wake(outside),
+            Activity::Halted { until } if self.cpu.now >= until => self.activity = Activity::Running,
+            Activity::Waking { until } | Activity::Halted { until } => self.cpu.now = until.min(limit),
+            Activity::Asleep(_) | Activity::InReset | Activity::Off => self.cpu.now = limit,
+            Activity::Running => {}
         }
-        match (self.schedule.reset_held, self.activity) {
-            (true, Activity::InReset) => {}
-            (true, _) => {
-                self.reset(Reset::External, outside);
+    }
+
+    /// Ends a sleep. That halts the CPU for as long again as an interrupt takes to enter (section 7.7.1).
+    fn wake(&mut self, outside: &mut dyn Outside) {
+        self.set_sleeping(None, outside);
+        self.activity = Activity::Running;
+        let cycles = if self.cpu.layout.wide_pc { 5 } else { 4 };
+        self.cpu.now += cycles * self.cpu.period;
+    }
+
+    /// Deals with whatever asked the CPU to leave its batch early.
+    fn handle_exit(&mut self, outside: &mut dyn Outside) {
+        backtrace::give_if_needed(Some(self.cpu.pc.max(1)), &self.cpu, &self.flash, outside);
+        for request in std::mem::take(&mut self.scheduler.shared.core_requests) {
+            self.serve_request(request, outside);
+        }
+        // The chip is reset as the RESET pin falls, and again as it rises.
+        let reset_held = self.scheduler.reset_held;
+        let in_reset = self.activity == Activity::InReset;
+        if reset_held != in_reset {
+            self.reset(Reset::External, outside);
+            if reset_held {
                 self.activity = Activity::InReset;
             }
-            (false, Activity::InReset) => self.reset(Reset::External, outside),
-            (false, _) => {}
         }
-        self.cpu.period = self.schedule.shared.system.period();
-        self.schedule.catch_up(self.cpu.now, outside);
-        outside.wants_stop()
+        self.cpu.period = self.scheduler.shared.system.period();
+        self.scheduler.catch_up(self.cpu.now, outside);
     }
 
-    pub(super) fn close_receipt(&mut self, kept: bool, outside: &mut dyn Outside) {
-        if let Some(receipt) = self.receipt.take() {
-            outside.receipt(self.cpu.now, receipt.port, Some(kept));
-            self.schedule.resume(self.cpu.now, outside);
+    /// If a receive interrupt is being handled, tells the outside as soon as the fate of its byte is known.
+    #[inline]
+    fn follow_rx_handler(&mut self, outside: &mut dyn Outside) {
+        let Some(detector) = &mut self.rx_drop_detector else { return };
+        let outcome = detector.after_instruction(&self.cpu, self.scheduler.io_writes);
+        if let Some(outcome) = outcome {
+            self.end_rx_handler(outcome, outside);
+        }
+    }
+
+    /// If a receive interrupt is being handled, stops following it and gives the outside its `outcome`.
+    pub(super) fn end_rx_handler(&mut self, outcome: RxHandler, outside: &mut dyn Outside) {
+        if let Some(detector) = self.rx_drop_detector.take() {
+            outside.rx_handler(self.cpu.now, detector.port, outcome);
+            self.scheduler.resume(self.cpu.now, outside);
         }
     }
 
     fn interrupt_is_due(&self) -> bool {
-        let (cpu, shared) = (&self.cpu, &self.schedule.shared);
-        let shielded = cpu.now == cpu.shielded_at || cpu.now < shared.system.interrupts_barred_until();
-        shared.requests.pending != 0 && cpu.sreg & alu::I != 0 && !shielded
+        let cpu = &self.cpu;
+        let shared = &self.scheduler.shared;
+        let inhibited = cpu.now == cpu.irq_inhibit_at || cpu.now < shared.system.interrupts_barred_until();
+        shared.interrupts.pending != 0 && cpu.interrupts_enabled() && !inhibited
     }
 
+    /// Takes the pending interrupt with the lowest vector.
     fn enter_interrupt(&mut self, outside: &mut dyn Outside) {
-        let moved = self.schedule.shared.system.vectors_in_boot_section();
-        let (vectors, cpu) = (if moved { self.boot_start() as u32 / 2 } else { 0 }, &mut *self.cpu);
-        let mut io = Io { map: &self.map, schedule: &mut self.schedule, outside };
-        let vector = io.schedule.acknowledge(cpu.now, io.outside);
-        let port = self.setup.chip.units.iter().find_map(|unit| unit.receives_on(vector));
-        if let (Some(port), None) = (port, &self.receipt) {
-            self.receipt = Some(Receipt::open(port, cpu, io.schedule.io_writes));
-            io.outside.receipt(cpu.now, port, None);
+        let now = self.cpu.now;
+        let vectors_moved = self.scheduler.shared.system.vectors_in_boot_section();
+        let table = if vectors_moved { self.boot_start() as u32 / 2 } else { 0 };
+        let vector = self.scheduler.acknowledge(now, outside);
+
+        if self.rx_drop_detector.is_none()
+            && let Some(port) = self.setup.chip.units.iter().find_map(|unit| unit.receives_on(vector))
+        {
+            self.rx_drop_detector = Some(RxDropDetector::new(port, &self.cpu, self.scheduler.io_writes));
+            outside.rx_handler(now, port, RxHandler::Entered);
         }
-        self.skipper.disturbed(cpu.now);
-        self.vigil.interrupt = Some((vector, cpu.now, cpu.pc));
-        Batch::enter_interrupt(cpu, &mut io, vectors + 2 * u32::from(vector));
+        self.skipper.disturbed(now);
+        self.checks.restart.on_interrupt(InterruptEntry { vector, time: now, pc: self.cpu.pc });
+
+        let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
+        Batch::enter_interrupt(&mut self.cpu, &mut io, table + WORDS_PER_VECTOR * u32::from(vector));
     }
 
     /// Runs one instruction, and tells whether the observer stops the run before or after it.
     fn execute_observed(&mut self, observer: &mut dyn Observer, outside: &mut dyn Outside) -> Result<bool, Fault> {
-        let (address, start, access) = (self.pc(), self.cpu.now, self.next_access());
+        let address = self.pc();
+        let start = self.cpu.now;
+        let access = self.next_access();
         if observer.stops_before(address, self.cpu.sp) {
             return Ok(true);
         }
@@ -125,37 +163,45 @@ impl Mcu {
 
     /// Runs one instruction, and more up to `until` or the next deadline.
     fn execute(&mut self, until: u64, outside: &mut dyn Outside) -> Result<(), Fault> {
-        self.lpm_row = self.lpm_row.filter(|&(_, until)| self.cpu.now < until);
-        let (until, cpu) = (until.min(self.set_tripwires()), &mut *self.cpu);
-        let mut io = Io { map: &self.map, schedule: &mut self.schedule, outside };
-        let readable = self.lpm_row.as_ref().map_or(self.flash.bytes(), |(row, _)| row);
-        let steps = self.engine == Engine::Step || self.lpm_row.is_some() || self.receipt.is_some();
-        let limit = if steps { 0 } else { until.min(io.deadline(cpu.sreg & alu::I != 0)) };
-        if (self.skipper.due..limit).contains(&cpu.now) {
-            self.skipper.run(cpu, &mut io, &self.flash, limit);
-            return Ok(());
+        let cpu = &mut *self.cpu;
+        let flash = &*self.flash;
+        if self.lpm_row.as_ref().is_some_and(|row| cpu.now >= row.until) {
+            self.lpm_row = None;
         }
-        let limit = limit.min(self.skipper.due);
-        match Batch::run(cpu, &mut io, self.flash.code(), readable, limit) {
-            Some(Trap::Start) => self.start(outside),
-            Some(trap) => self.carry_out(trap, outside),
+        let checks_due = self.checks.set_watchpoints(cpu, flash, self.setup.chip, &self.scheduler.shared.ports);
+        let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
+
+        let trap = if let Some(row) = &self.lpm_row {
+            step::run_instruction(cpu, &mut io, flash.code(), &row.bytes)
+        } else if self.engine == Engine::Step || self.rx_drop_detector.is_some() {
+            step::run_instruction(cpu, &mut io, flash.code(), flash.bytes())
+        } else {
+            let limit = until.min(checks_due).min(io.deadline(cpu.interrupts_enabled()));
+            if self.skipper.due <= cpu.now && cpu.now < limit {
+                self.skipper.run(cpu, &mut io, flash, limit);
+                return Ok(());
+            }
+            Batch::run(cpu, &mut io, flash.code(), flash.bytes(), limit.min(self.skipper.due))
+        };
+        match trap {
+            Some(Trap::Start) => self.run_address_zero(outside),
+            Some(trap) => self.run_trap(trap, outside),
             None => Ok(()),
         }
     }
 
-    /// Runs the instruction at address 0.
-    fn start(&mut self, outside: &mut dyn Outside) -> Result<(), Fault> {
-        self.notice_start(outside);
-        let mut io = Io { map: &self.map, schedule: &mut self.schedule, outside };
-        let trap = Batch::step(&mut self.cpu, &mut io, self.flash.first(), self.flash.bytes());
-        self.cpu.pc %= self.flash.code().len() as u32;
-        trap.map_or(Ok(()), |trap| self.carry_out(trap, outside))
-    }
-
-    /// Waking halts the CPU for as long again as an interrupt takes to enter (section 7.7.1).
-    fn wake(&mut self, outside: &mut dyn Outside) {
-        self.set_sleeping(None, outside);
-        self.activity = Activity::Running;
-        self.cpu.now += (4 + u64::from(self.setup.chip.layout.wide_pc)) * self.cpu.period;
+    /// Tells the checks that the CPU has come to address 0, and runs the instruction there.
+    fn run_address_zero(&mut self, outside: &mut dyn Outside) -> Result<(), Fault> {
+        if self.checks.restart.is_start(&self.flash) {
+            self.checks.restart.on_start(&self.cpu, &self.flash, self.setup.chip, outside);
+            self.checks.stack.on_start(&self.cpu);
+        }
+        let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
+        let trap = Batch::run_op(&mut self.cpu, &mut io, self.flash.first(), self.flash.bytes());
+        self.cpu.pc = self.flash.wrap(self.cpu.pc);
+        match trap {
+            Some(trap) => self.run_trap(trap, outside),
+            None => Ok(()),
+        }
     }
 }

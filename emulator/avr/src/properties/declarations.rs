@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::Rig;
-use crate::address_map::Target;
+use crate::bus::Target;
 use crate::{ATMEGA32U4, ATMEGA328P, ATMEGA2560, Pin};
 
 /// All that can be seen of a chip from now until a while later.
@@ -13,7 +13,7 @@ fn future(mut rig: Rig, registers: &[u16]) -> impl PartialEq {
     for cycles in [0, 1, 7, 300] {
         rig.wait(cycles);
         let values: Vec<u8> = registers.iter().map(|&address| rig.peek(address).value).collect();
-        seen.push((values, rig.schedule.shared.requests.pending));
+        seen.push((values, rig.scheduler.shared.interrupts.pending));
     }
     (seen, rig.pins.history)
 }

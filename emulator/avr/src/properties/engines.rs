@@ -1,66 +1,93 @@
-//! The fast engine against the stepping one, on random programs with loops, timers and interrupts.
+//! The fast engine against the step engine, on random programs with loops, timers and interrupts.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::Pins;
 use super::programs::{Writer, program};
-use crate::{ATMEGA328P, ATMEGA2560, Engine, Fuses, Image, Mcu, Pin, Setup};
+use super::{Pins, mcu_with};
+use crate::{ATMEGA328P, ATMEGA2560, Engine, Pin};
 
-const FUSES: Fuses = Fuses { low: 0xff, high: 0xde, extended: 0xfd, lock: 0xff };
+/// The pins that change while a program runs.
+const INPUTS: [&str; 6] = ["PB0", "PB3", "PD2", "PD3", "PD4", "PD7"];
+/// How often the two engines are stopped and compared in each program.
+const STOPS: usize = 10;
 
-/// Holds the engines to the same pins and the same state wherever they stop, and gives the share that was skipped.
-fn compare(programs: u64, write_loop: fn(&mut Writer)) -> f64 {
-    let (mut skipped, mut total) = (0, 0);
+/// The shares of all cycles that the fast engine did not have to run.
+struct Skipped {
+    in_idle_loops: f64,
+    in_countdowns: f64,
+}
+
+/// Holds the engines to the same pins and the same state wherever they stop.
+fn compare_engines(programs: u64, write_loop: fn(&mut Writer)) -> Skipped {
+    let mut all_cycles = 0;
+    let mut idle_loop_cycles = 0;
+    let mut countdown_cycles = 0;
     for seed in 0..programs {
-        let setup = Setup { chip: if seed % 3 == 0 { &ATMEGA2560 } else { &ATMEGA328P }, fuses: FUSES, hz: 16_000_000 };
-        let mut runs = [Engine::Fast, Engine::Step].map(|engine| {
-            let mut mcu = Mcu::new(setup, &Image::from_flash(&program(seed, write_loop))).unwrap();
-            mcu.set_engine(engine);
-            (mcu, Pins::default())
-        });
-        let (mut rng, mut until) = (Pcg64Mcg::seed_from_u64(seed), 0);
-        for _ in 0..10 {
+        let chip = if seed % 3 == 0 { &ATMEGA2560 } else { &ATMEGA328P };
+        let mut fast = mcu_with(chip, &program(seed, write_loop));
+        let mut step = fast.clone();
+        fast.set_engine(Engine::Fast);
+        step.set_engine(Engine::Step);
+        let mut fast_pins = Pins::default();
+        let mut step_pins = Pins::default();
+
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        let mut until = 0;
+        for _ in 0..STOPS {
             until += rng.random_range(1..60_000);
-            let flipped = Pin::named(["PB0", "PB3", "PD2", "PD3", "PD4", "PD7"][rng.random_range(0..6)]).mask();
-            for (mcu, pins) in &mut runs {
-                mcu.run(until, pins, None).unwrap();
-                pins.held ^= flipped;
-            }
-            let [(fast, fast_pins), (step, step_pins)] = &runs;
+            fast.run(until, &mut fast_pins, None).unwrap();
+            step.run(until, &mut step_pins, None).unwrap();
             assert!(fast_pins == step_pins, "pins, seed {seed}, cycle {until}");
-            let [fast, step] = [fast, step].map(|mcu| format!("{mcu:?}"));
-            let differences = || fast.split(", ").zip(step.split(", ")).enumerate().filter(|(_, (a, b))| a != b);
-            assert!(fast == step, "seed {seed}, cycle {until}: {:?}", differences().take(9).collect::<Vec<_>>());
+            let differences = fast.differences(&step);
+            assert!(differences.is_empty(), "seed {seed}, cycle {until}, fast and step: {differences:#?}");
+
+            let flipped = Pin::named(INPUTS[rng.random_range(0..INPUTS.len())]).mask();
+            fast_pins.held ^= flipped;
+            step_pins.held ^= flipped;
         }
-        (skipped, total) = (skipped + runs[0].0.skipped(), total + until);
+        assert_eq!(step.skipped_in_idle_loops() + step.skipped_in_countdowns(), 0, "the reference skips nothing");
+        all_cycles += until;
+        idle_loop_cycles += fast.skipped_in_idle_loops();
+        countdown_cycles += fast.skipped_in_countdowns();
     }
-    skipped as f64 / total as f64
+    Skipped {
+        in_idle_loops: idle_loop_cycles as f64 / all_cycles as f64,
+        in_countdowns: countdown_cycles as f64 / all_cycles as f64,
+    }
+}
+
+fn assert_both_skips_and_runs(skipped: f64) {
+    assert!((0.2..0.9).contains(&skipped), "the programs must both skip and run: {skipped}");
 }
 
 #[test]
 fn loops_that_poll() {
-    let skipped = compare(400, Writer::waiting_loop);
-    assert!((0.2..0.9).contains(&skipped), "the programs must both skip and run: {skipped}");
+    assert_both_skips_and_runs(compare_engines(400, Writer::waiting_loop).in_idle_loops);
 }
 
 #[test]
 fn loops_that_watch_a_counter() {
-    let skipped = compare(1000, Writer::timed_loop);
-    assert!((0.2..0.9).contains(&skipped), "the programs must both skip and run: {skipped}");
+    assert_both_skips_and_runs(compare_engines(1000, Writer::timed_loop).in_idle_loops);
 }
 
 #[test]
 fn loops_that_count_down() {
-    compare(200, Writer::delay_loop);
+    assert_both_skips_and_runs(compare_engines(200, Writer::delay_loop).in_countdowns);
 }
 
 #[test]
 fn a_loop_that_waits_for_a_count_is_mostly_skipped() {
-    // Timer 0 at 1/64; then for ever: in r16, TCNT0; add r16, r16; cpi r16, 1; brne back.
-    let words: [u16; 6] = [0xe003, 0xbd05, 0xb506, 0x0f00, 0x3001, 0xf7e1];
-    let setup = Setup { chip: &ATMEGA328P, fuses: FUSES, hz: 16_000_000 };
-    let mut mcu = Mcu::new(setup, &Image::from_flash(words.map(u16::to_le_bytes).as_flattened())).unwrap();
+    let program = [
+        0xe003, // ldi r16, 3
+        0xbd05, // out TCCR0B, r16, which runs timer 0 at 1/64
+        0xb506, // in r16, TCNT0
+        0x0f00, // add r16, r16
+        0x3001, // cpi r16, 1, which an even number never equals
+        0xf7e1, // brne to the `in`
+    ];
+    let mut mcu = mcu_with(&ATMEGA328P, &program);
     mcu.run(10_000_000, &mut Pins::default(), None).unwrap();
-    assert!(mcu.skipped() > 9_500_000, "{}", mcu.skipped());
+    let skipped = mcu.skipped_in_idle_loops();
+    assert!(skipped > 9_500_000, "{skipped}");
 }

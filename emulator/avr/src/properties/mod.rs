@@ -1,17 +1,25 @@
 //! Seeded property tests of the engines, and of the units worked through the I/O bus with no CPU.
 
 mod declarations;
+mod differences;
 mod engines;
 mod programs;
 mod ticking_timer;
 mod timers;
 
-use crate::address_map::AddressMap;
+use crate::bus::{AddressMap, IoBus, Scheduler};
 use crate::cpu::Bus;
-use crate::io::Io;
-use crate::schedule::Schedule;
 use crate::units::Reading;
-use crate::{Chip, NEVER, Outside, Pin, PortDrive, Sensed};
+use crate::{Chip, Fuses, Image, Mcu, NEVER, Outside, Pin, PortDrive, Sensed, Setup};
+
+const HZ: u64 = 16_000_000;
+const FUSES: Fuses = Fuses { low: 0xff, high: 0xde, extended: 0xfd, lock: 0xff };
+
+/// A chip with these words at the start of its flash.
+fn mcu_with(chip: &'static Chip, program: &[u16]) -> Mcu {
+    let bytes: Vec<u8> = program.iter().flat_map(|word| word.to_le_bytes()).collect();
+    Mcu::new(Setup { chip, fuses: FUSES, hz: HZ }, &Image::from_flash(&bytes)).unwrap()
+}
 
 /// Pins that follow the chip's drive, unless the test holds them high.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +46,7 @@ impl Outside for Pins {
             levels,
             touched: std::mem::replace(&mut self.sensed, levels) ^ levels,
             next_event: NEVER,
-            is_curious: false,
+            needs_backtrace: false,
         }
     }
 
@@ -54,25 +62,25 @@ impl Outside for Pins {
 #[derive(Clone)]
 struct Rig {
     map: std::sync::Arc<AddressMap>,
-    schedule: Schedule,
+    scheduler: Scheduler,
     pins: Pins,
     now: u64,
 }
 
 impl Rig {
     fn new(chip: &Chip) -> Self {
-        let (mut schedule, mut pins) = (Schedule::empty(16_000_000, vec![0xff; chip.eeprom_size]), Pins::default());
-        schedule.reset(chip, 1, 0, &mut pins);
-        Self { map: AddressMap::of(chip).into(), schedule, pins, now: 0 }
+        let (mut scheduler, mut pins) = (Scheduler::empty(16_000_000, vec![0xff; chip.eeprom_size]), Pins::default());
+        scheduler.reset(chip, 1, 0, &mut pins);
+        Self { map: AddressMap::of(chip).into(), scheduler, pins, now: 0 }
     }
 
-    fn io(&mut self) -> Io<'_> {
-        Io { map: &self.map, schedule: &mut self.schedule, outside: &mut self.pins }
+    fn io(&mut self) -> IoBus<'_> {
+        IoBus { map: &self.map, scheduler: &mut self.scheduler, outside: &mut self.pins }
     }
 
     fn wait(&mut self, cycles: u64) {
         self.now += cycles;
-        self.schedule.catch_up(self.now, &mut self.pins);
+        self.scheduler.catch_up(self.now, &mut self.pins);
     }
 
     fn read(&mut self, address: u16) -> u8 {
@@ -92,6 +100,6 @@ impl Rig {
 
     fn flip(&mut self, pin: Pin) {
         self.pins.held ^= pin.mask();
-        self.schedule.resume(self.now, &mut self.pins);
+        self.scheduler.resume(self.now, &mut self.pins);
     }
 }

@@ -181,7 +181,7 @@ impl Writer {
 }
 
 /// `write_loop` gives each of its loops.
-pub(super) fn program(seed: u64, write_loop: fn(&mut Writer)) -> Vec<u8> {
+pub(super) fn program(seed: u64, write_loop: fn(&mut Writer)) -> Vec<u16> {
     let mut writer = Writer { words: Vec::new(), rng: Pcg64Mcg::seed_from_u64(seed) };
     // Every interrupt counts in SRAM, and turns off the USART's interrupts, which would never end.
     let handler = [
@@ -208,5 +208,5 @@ pub(super) fn program(seed: u64, write_loop: fn(&mut Writer)) -> Vec<u8> {
         write_loop(&mut writer);
     }
     writer.jump_to(start);
-    writer.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    writer.words
 }

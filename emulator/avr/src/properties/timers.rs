@@ -151,7 +151,7 @@ impl Pair<'_> {
     fn compare(&mut self, reads: bool, context: &str) {
         let due = (0..6).filter(|bit| (self.model.flags & self.enabled) >> bit & 1 != 0);
         let requests = due.fold(0, |requests, bit| requests | 1 << self.subject.vectors[bit]);
-        assert_eq!(self.rig.schedule.shared.requests.pending, requests, "requests, {context}");
+        assert_eq!(self.rig.scheduler.shared.interrupts.pending, requests, "requests, {context}");
         assert!(self.rig.pins.history == self.history, "pins, {context}");
         if reads {
             let [tcnt, icr, _] = self.counting_registers();

@@ -1,9 +1,9 @@
 //! The analog-to-digital converter (section 24). It is ideal: no noise, offset or settling time.
 
-use super::{Context, Design, Reading, Register, Signal, Unit, bit_if};
-use crate::clock::{NEVER, Source};
-use crate::outside::Pin;
-use crate::system::SleepMode;
+use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
+use crate::clock::{ClockSource, NEVER};
+use crate::pins::Pin;
+use crate::units::system::SleepMode;
 
 // ADCSRA.
 const ADEN: u8 = 1 << 7;
@@ -37,7 +37,7 @@ pub(crate) enum Reference {
 }
 
 #[derive(Debug)]
-pub(crate) struct Spec {
+pub(crate) struct AdcSpec {
     pub vector: u8,
     /// The input for each value of the MUX bits.
     pub input: fn(u8) -> Input,
@@ -54,7 +54,16 @@ pub(crate) struct Spec {
     pub digital_inputs: &'static [Pin],
 }
 
-impl Design for Spec {
+/// A spec holds a function, which cannot be compared. Each chip has one spec, so its address identifies it.
+impl PartialEq for AdcSpec {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for AdcSpec {}
+
+impl UnitSpec for AdcSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Adc {
             spec: self,
@@ -78,8 +87,8 @@ impl Design for Spec {
         registers
     }
 
-    fn clock(&self) -> Source {
-        Source::Adc
+    fn clock(&self) -> ClockSource {
+        ClockSource::Adc
     }
 
     fn power_bit(&self) -> Option<u8> {
@@ -98,9 +107,9 @@ struct Conversion {
     ends: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Adc {
-    spec: &'static Spec,
+    spec: &'static AdcSpec,
     /// ADCSRA without ADSC.
     control_a: u8,
     control_b: u8,
@@ -200,7 +209,7 @@ impl Adc {
     }
 
     fn publish(&self, cx: &mut Context) {
-        cx.request(self.spec.vector, self.control_a & (ADIF | ADIE) == ADIF | ADIE);
+        cx.request_interrupt(self.spec.vector, self.control_a & (ADIF | ADIE) == ADIF | ADIE);
     }
 }
 
@@ -232,7 +241,7 @@ impl Unit for Adc {
             Register::Didr(index) => {
                 let pins = self.spec.digital_inputs.iter().skip(8 * usize::from(index)).take(8);
                 self.didr[usize::from(index)] = value & (0xff_u16 >> (8 - pins.len())) as u8;
-                pins.enumerate().for_each(|(bit, &pin)| cx.chip.pads.disable_input(pin, value >> bit & 1 != 0));
+                pins.enumerate().for_each(|(bit, &pin)| cx.chip.ports.disable_input(pin, value >> bit & 1 != 0));
             }
             _ => {}
         }
@@ -255,7 +264,7 @@ impl Unit for Adc {
         self.conversion.map_or(NEVER, |it| if it.sample.is_none() { it.samples } else { it.ends })
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         let Some(conversion) = self.conversion.take() else { return };
         let Some(sample) = conversion.sample else {
             self.conversion = Some(Conversion { sample: Some(self.measure(&conversion, cx)), ..conversion });
@@ -276,7 +285,7 @@ impl Unit for Adc {
         self.publish(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Trigger(level) => {
                 let rose = level && !self.trigger_level;

@@ -1,8 +1,8 @@
 //! The analog comparator (section 23). It has no offset and no delay, and a floating input counts as 0 V.
 
 use super::adc::BANDGAP_MICROVOLTS;
-use super::{Context, Design, Reading, Register, Signal, TriggerTap, Unit, bit_if};
-use crate::outside::Pin;
+use super::{Context, Reading, Register, Signal, TriggerTap, Unit, UnitSpec, bit_if};
+use crate::pins::Pin;
 
 // ACSR.
 const ACD: u8 = 1 << 7;
@@ -12,8 +12,8 @@ const ACI: u8 = 1 << 4;
 const ACIE: u8 = 1 << 3;
 const ACIC: u8 = 1 << 2;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct ComparatorSpec {
     pub vector: u8,
     /// AIN0.
     pub plus: Pin,
@@ -21,7 +21,7 @@ pub(crate) struct Spec {
     pub minus: Option<Pin>,
 }
 
-impl Design for Spec {
+impl UnitSpec for ComparatorSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         let trigger = TriggerTap::default();
         Box::new(Comparator { spec: self, control: 0, didr: 0, lent: None, output: false, capture: None, trigger })
@@ -32,9 +32,9 @@ impl Design for Spec {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Comparator {
-    spec: &'static Spec,
+    spec: &'static ComparatorSpec,
     /// ACSR without ACO.
     control: u8,
     didr: u8,
@@ -67,7 +67,7 @@ impl Comparator {
         if std::mem::replace(&mut self.output, output) != output && selected && cx.chip.system.runs(self.spec.clock()) {
             self.control |= ACI;
         }
-        cx.request(self.spec.vector, self.control & (ACI | ACIE) == ACI | ACIE);
+        cx.request_interrupt(self.spec.vector, self.control & (ACI | ACIE) == ACI | ACIE);
         self.trigger.update(self.control, cx);
         let capture = (self.control & ACIC != 0).then_some(output);
         if std::mem::replace(&mut self.capture, capture) != capture {
@@ -94,8 +94,8 @@ impl Unit for Comparator {
             return self.update(cx);
         }
         self.didr = value & if self.spec.minus.is_some() { 3 } else { 1 };
-        cx.chip.pads.disable_input(self.spec.plus, value & 1 != 0);
-        cx.chip.pads.disable_input(self.spec.minus.unwrap_or(Pin::UNBONDED), value & 2 != 0);
+        cx.chip.ports.disable_input(self.spec.plus, value & 1 != 0);
+        cx.chip.ports.disable_input(self.spec.minus.unwrap_or(Pin::UNBONDED), value & 2 != 0);
     }
 
     fn acknowledge(&mut self, _: u8, cx: &mut Context) {
@@ -108,7 +108,7 @@ impl Unit for Comparator {
         self.update(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Started => self.output = self.compare(cx),
             Signal::ComparatorInput(pin) => self.lent = pin,

@@ -1,8 +1,8 @@
 //! The EEPROM (section 8.4).
 
-use super::{Context, Design, Reading, Register, Unit, bit_if, with_byte};
-use crate::clock::{NEVER, Source};
-use crate::system::SleepMode;
+use super::{Context, Reading, Register, Unit, UnitSpec, bit_if, with_byte};
+use crate::clock::{ClockSource, NEVER};
+use crate::units::system::SleepMode;
 
 // EECR.
 const EEPM: u8 = 3 << 4;
@@ -11,12 +11,12 @@ const EEMPE: u8 = 1 << 2;
 const EEPE: u8 = 1 << 1;
 const EERE: u8 = 1 << 0;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct EepromSpec {
     pub vector: u8,
 }
 
-impl Design for Spec {
+impl UnitSpec for EepromSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Eeprom { spec: self, control: 0, address: 0, data: 0, unlocked_until: None, busy_until: None })
     }
@@ -25,18 +25,18 @@ impl Design for Spec {
         (0x3f..).zip([Register::Eecr, Register::Eedr, Register::Eear(0), Register::Eear(1)]).collect()
     }
 
-    fn clock(&self) -> Source {
-        Source::Oscillator
+    fn clock(&self) -> ClockSource {
+        ClockSource::Oscillator
     }
 
     fn wakes_from(&self, mode: SleepMode) -> bool {
-        mode.runs(Source::Adc)
+        mode.runs(ClockSource::Adc)
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Eeprom {
-    spec: &'static Spec,
+    spec: &'static EepromSpec,
     /// EEPM and EERIE.
     control: u8,
     address: u16,
@@ -76,7 +76,7 @@ impl Eeprom {
 
     fn publish(&self, cx: &mut Context) {
         cx.chip.system.eeprom_busy = self.busy_until.is_some();
-        cx.request(self.spec.vector, self.control & EERIE != 0 && self.busy_until.is_none());
+        cx.request_interrupt(self.spec.vector, self.control & EERIE != 0 && self.busy_until.is_none());
     }
 }
 
@@ -107,7 +107,7 @@ impl Unit for Eeprom {
         self.busy_until.unwrap_or(NEVER)
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         self.busy_until = None;
         self.publish(cx);
     }

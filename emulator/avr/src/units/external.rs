@@ -1,9 +1,9 @@
 //! The external interrupts INTn (section 13).
 
-use super::{Context, Design, Reading, Register, Signal, TriggerTap, Unit, bit_if, with_byte};
-use crate::clock::{NEVER, Source};
-use crate::notice::Notice;
-use crate::outside::Pin;
+use super::{Context, Reading, Register, Signal, TriggerTap, Unit, UnitSpec, bit_if, with_byte};
+use crate::clock::{ClockSource, NEVER};
+use crate::outside::ChipEvent;
+use crate::pins::Pin;
 
 /// Cycles from an edge on a pin to its flag, through the synchroniser and the edge detector (figure 13-1).
 pub(super) const FLAG_DELAY: u64 = 3;
@@ -13,15 +13,15 @@ const LOW_LEVEL: u16 = 0;
 const ANY_EDGE: u16 = 1;
 const RISING: u16 = 3;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct ExternalSpec {
     /// The number and pin of each INTn. Its vector is n + 1.
     pub lines: &'static [(u8, Pin)],
     /// A bit for each line whose edges are seen even while clkI/O is stopped.
     pub asynchronous: u8,
 }
 
-impl Design for Spec {
+impl UnitSpec for ExternalSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(External {
             spec: self,
@@ -40,8 +40,8 @@ impl Design for Spec {
         registers
     }
 
-    fn clock(&self) -> Source {
-        Source::Always
+    fn clock(&self) -> ClockSource {
+        ClockSource::Always
     }
 }
 
@@ -63,14 +63,14 @@ impl LateFlags {
         self.coming.first().map_or(NEVER, |&(at, _)| at)
     }
 
-    pub fn fire(&mut self) {
+    pub fn on_deadline(&mut self) {
         self.raised |= self.coming.remove(0).1;
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct External {
-    spec: &'static Spec,
+    spec: &'static ExternalSpec,
     /// EICRB:EICRA.
     sense: u16,
     enabled: u8,
@@ -90,8 +90,8 @@ impl External {
             let enabled = self.enabled & bit != 0;
             // A level has no flag, so it is not remembered (section 13.2.3).
             self.flags.raised &= !bit_if(by_level, bit);
-            let raised = if by_level { !cx.chip.pads.is_high(pin) } else { self.flags.raised & bit != 0 };
-            cx.request(number + 1, raised && enabled);
+            let raised = if by_level { !cx.chip.ports.is_high(pin) } else { self.flags.raised & bit != 0 };
+            cx.request_interrupt(number + 1, raised && enabled);
             if enabled || !by_level {
                 *cx.watched |= pin.mask();
             }
@@ -126,8 +126,8 @@ impl Unit for External {
         self.flags.deadline()
     }
 
-    fn fire(&mut self, cx: &mut Context) {
-        self.flags.fire();
+    fn on_deadline(&mut self, cx: &mut Context) {
+        self.flags.on_deadline();
         self.publish(cx);
     }
 
@@ -137,24 +137,24 @@ impl Unit for External {
     }
 
     fn pins_changed(&mut self, flipped: u128, cx: &mut Context) {
-        let seen = if cx.chip.system.runs(Source::Io) { 0xff } else { self.spec.asynchronous };
+        let seen = if cx.chip.system.runs(ClockSource::Io) { 0xff } else { self.spec.asynchronous };
         let edges =
             self.spec.lines.iter().filter(|(_, pin)| flipped & pin.mask() != 0).fold(0, |bits, &(number, pin)| {
                 let selected = match self.sense(number) {
                     LOW_LEVEL => false,
                     ANY_EDGE => true,
-                    edge => cx.chip.pads.is_high(pin) == (edge == RISING),
+                    edge => cx.chip.ports.is_high(pin) == (edge == RISING),
                 };
                 bits | bit_if(selected, 1 << number)
             });
         self.flags.raise(edges & seen, cx.now);
         if let missed @ 1.. = edges & !seen & self.enabled {
-            cx.notice(Notice::EdgeInSleep(missed.trailing_zeros() as u8));
+            cx.report(ChipEvent::EdgeInSleep(missed.trailing_zeros() as u8));
         }
         self.publish(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if let Signal::TriggerSelected(vector) = signal {
             self.trigger = TriggerTap::on(u8::from(vector == Some(1)));
             self.publish(cx);

@@ -13,34 +13,35 @@ mod register;
 pub(crate) mod self_programming;
 mod shifter;
 pub(crate) mod spi;
+pub(crate) mod system;
 pub(crate) mod timer;
 pub(crate) mod twi;
 pub(crate) mod usart;
 pub(crate) mod usb;
 pub(crate) mod watchdog;
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use dyn_clone::DynClone;
 
 pub(crate) use register::{Ramp, Reading, Register, with_byte};
 
-use crate::clock::{NEVER, Source};
-use crate::notice::Notice;
-use crate::outside::{Outside, Pin, SerialPort};
-use crate::pads::Pads;
-use crate::system::{Reset, SleepMode, System, UNLOCK_CYCLES};
+use crate::clock::{ClockSource, NEVER};
+use crate::outside::{ChipEvent, Outside, SerialPort};
+use crate::pins::{Pin, Ports};
+use crate::units::system::{Reset, SleepMode, System, UNLOCK_CYCLES};
 
 /// A unit's row in a chip's table.
-pub(crate) trait Design: Sync + Debug {
+pub(crate) trait UnitSpec: Sync + Debug {
     /// The unit as a reset leaves it.
     fn build(&'static self) -> Box<dyn Unit>;
 
     /// Its registers, by data address.
     fn registers(&self) -> Vec<(u16, Register)>;
 
-    fn clock(&self) -> Source {
-        Source::Io
+    fn clock(&self) -> ClockSource {
+        ClockSource::Io
     }
 
     /// Its bit in PRR1:PRR0, which stops its clock and bars writes to its registers.
@@ -65,7 +66,7 @@ pub(crate) trait Design: Sync + Debug {
 }
 
 /// A unit's state and behaviour. It does nothing between calls: whatever it owes, it works out from `cx.now`.
-pub(crate) trait Unit: DynClone + Debug + Send + Sync {
+pub(crate) trait Unit: DynClone + DynEq + Debug + Send + Sync {
     /// What a read would give and do, without doing it. The unit has [caught up](Self::catch_up).
     fn peek(&self, register: Register, cx: &Context) -> Reading;
 
@@ -84,7 +85,7 @@ pub(crate) trait Unit: DynClone + Debug + Send + Sync {
     fn catch_up(&mut self, _now: u64) {}
 
     /// The deadline has come.
-    fn fire(&mut self, _cx: &mut Context) {}
+    fn on_deadline(&mut self, _cx: &mut Context) {}
 
     /// The CPU is entering an interrupt that this unit requested.
     fn acknowledge(&mut self, _vector: u8, _cx: &mut Context) {}
@@ -92,10 +93,28 @@ pub(crate) trait Unit: DynClone + Debug + Send + Sync {
     /// The voltage changed on a pin that the unit watches. `flipped` holds the pins whose level changed too.
     fn pins_changed(&mut self, _flipped: u128, _cx: &mut Context) {}
 
-    fn hear(&mut self, _signal: Signal, _cx: &mut Context) {}
+    fn on_signal(&mut self, _signal: Signal, _cx: &mut Context) {}
 }
 
 dyn_clone::clone_trait_object!(Unit);
+
+/// `==` for values behind a trait object. Every type that derives `Eq` has it.
+pub(crate) trait DynEq: Any {
+    /// Whether `other` has the same type and the same value.
+    fn dyn_eq(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + Eq> DynEq for T {
+    fn dyn_eq(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl PartialEq for dyn Unit {
+    fn eq(&self, other: &Self) -> bool {
+        self.dyn_eq(other)
+    }
+}
 
 /// A wire between units. Every unit hears every signal, once the sender has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +143,7 @@ pub(crate) enum Signal {
 
 /// The interrupt requests that are both raised and enabled.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Requests {
+pub(crate) struct InterruptRequests {
     /// A bit for each vector.
     pub pending: u64,
     /// The unit behind each pending vector.
@@ -133,10 +152,10 @@ pub(crate) struct Requests {
 
 /// What the units have in common.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Shared {
-    pub pads: Pads,
+pub(crate) struct SharedState {
+    pub ports: Ports,
     pub system: System,
-    pub requests: Requests,
+    pub interrupts: InterruptRequests,
     pub signals: Vec<Signal>,
     /// The oscillator's frequency.
     pub hz: u64,
@@ -145,12 +164,12 @@ pub(crate) struct Shared {
     /// The CPU cycles for which the last write halts the CPU.
     pub halt: u64,
     /// Work for the chip to do before the next instruction.
-    pub errands: Vec<Errand>,
+    pub core_requests: Vec<CoreRequest>,
 }
 
 /// What a unit needs done to the CPU or the flash, which it cannot reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Errand {
+pub(crate) enum CoreRequest {
     Reset(Reset),
     /// Erases a page by its byte address, and halts the CPU for `halt` oscillator cycles.
     Erase {
@@ -178,16 +197,16 @@ pub(crate) struct Context<'a> {
     pub time: u64,
     /// The pins that the unit watches.
     pub watched: &'a mut u128,
-    pub chip: &'a mut Shared,
+    pub chip: &'a mut SharedState,
     pub outside: &'a mut dyn Outside,
     /// Set when the outside was told something that it may react to.
-    pub outside_stirred: bool,
+    pub pins_dirty: bool,
     pub unit: u8,
 }
 
 impl Context<'_> {
-    pub fn request(&mut self, vector: u8, raised: bool) {
-        let requests = &mut self.chip.requests;
+    pub fn request_interrupt(&mut self, vector: u8, raised: bool) {
+        let requests = &mut self.chip.interrupts;
         requests.pending = requests.pending & !(1 << vector) | u64::from(raised) << vector;
         if raised {
             requests.units[usize::from(vector)] = self.unit;
@@ -209,12 +228,12 @@ impl Context<'_> {
     }
 
     pub fn not_modelled(&mut self, feature: &'static str) {
-        self.notice(Notice::NotModelled(feature));
+        self.report(ChipEvent::NotModelled(feature));
     }
 
-    pub fn notice(&mut self, notice: Notice) {
-        self.outside.notice(self.time, notice);
-        self.outside_stirred = true;
+    pub fn report(&mut self, event: ChipEvent) {
+        self.outside.report(self.time, event);
+        self.pins_dirty = true;
     }
 }
 

@@ -1,18 +1,18 @@
 //! The pin-change interrupts (section 13).
 
 use super::external::LateFlags;
-use super::{Context, Design, Reading, Register, Unit, bit_if};
-use crate::clock::Source;
-use crate::outside::Pin;
+use super::{Context, Reading, Register, Unit, UnitSpec, bit_if};
+use crate::clock::ClockSource;
+use crate::pins::Pin;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct PinChangeSpec {
     pub first_vector: u8,
     /// The pins behind the bits of each PCMSKn.
     pub groups: &'static [&'static [Pin]],
 }
 
-impl Design for Spec {
+impl UnitSpec for PinChangeSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(PinChange { spec: self, enabled: 0, masks: [0; 3], flags: LateFlags::default() })
     }
@@ -22,14 +22,14 @@ impl Design for Spec {
         [(0x3b, Register::Pcifr), (0x68, Register::Pcicr)].into_iter().chain(masks).collect()
     }
 
-    fn clock(&self) -> Source {
-        Source::Always
+    fn clock(&self) -> ClockSource {
+        ClockSource::Always
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct PinChange {
-    spec: &'static Spec,
+    spec: &'static PinChangeSpec,
     enabled: u8,
     masks: [u8; 3],
     flags: LateFlags,
@@ -45,7 +45,7 @@ impl PinChange {
 
     fn publish(&self, cx: &mut Context) {
         for group in 0..self.spec.groups.len() as u8 {
-            cx.request(self.spec.first_vector + group, (self.flags.raised & self.enabled) >> group & 1 != 0);
+            cx.request_interrupt(self.spec.first_vector + group, (self.flags.raised & self.enabled) >> group & 1 != 0);
         }
     }
 }
@@ -76,8 +76,8 @@ impl Unit for PinChange {
         self.flags.deadline()
     }
 
-    fn fire(&mut self, cx: &mut Context) {
-        self.flags.fire();
+    fn on_deadline(&mut self, cx: &mut Context) {
+        self.flags.on_deadline();
         self.publish(cx);
     }
 

@@ -1,7 +1,7 @@
 //! The PLL of the ATmega32U4, which clocks USB and may clock timer 4 (its datasheet, section 6.10).
 
-use super::{Context, Design, Reading, Register, Signal, Unit, bit_if};
-use crate::clock::{NEVER, Source};
+use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
+use crate::clock::{ClockSource, NEVER};
 
 // PLLCSR.
 const PINDIV: u8 = 1 << 4;
@@ -24,9 +24,9 @@ pub(crate) struct Output {
 pub(crate) const TIMER_CYCLES: u64 = 12;
 
 #[derive(Debug)]
-pub(crate) struct Spec;
+pub(crate) struct PllSpec;
 
-impl Design for Spec {
+impl UnitSpec for PllSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Pll { control: 0, frequency: 0x04, locks_at: NEVER })
     }
@@ -35,12 +35,12 @@ impl Design for Spec {
         vec![(0x49, Register::PllCsr), (0x52, Register::PllFrq)]
     }
 
-    fn clock(&self) -> Source {
-        Source::Oscillator
+    fn clock(&self) -> ClockSource {
+        ClockSource::Oscillator
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Pll {
     control: u8,
     frequency: u8,
@@ -86,7 +86,7 @@ impl Unit for Pll {
         self.locks_at
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         (self.control, self.locks_at) = (self.control | PLOCK, NEVER);
         cx.emit(Signal::Pll(self.output()));
     }

@@ -1,18 +1,18 @@
 //! GTCCR, which resets and holds the timers' prescalers (sections 17.4.1 and 18.11.9).
 
-use super::{Context, Design, Reading, Register, Signal, Unit};
+use super::{Context, Reading, Register, Signal, Unit, UnitSpec};
 
 const TSM: u8 = 1 << 7;
 pub(crate) const PSRASY: u8 = 1 << 1;
 pub(crate) const PSRSYNC: u8 = 1 << 0;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct PrescalerSpec {
     /// The reset bits that this chip has.
     pub resets: u8,
 }
 
-impl Design for Spec {
+impl UnitSpec for PrescalerSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Prescalers { spec: self, control: 0 })
     }
@@ -22,9 +22,9 @@ impl Design for Spec {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Prescalers {
-    spec: &'static Spec,
+    spec: &'static PrescalerSpec,
     control: u8,
 }
 

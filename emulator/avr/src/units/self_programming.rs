@@ -2,9 +2,9 @@
 //!
 //! A page changes when its operation starts, and the rest of the flash stays readable while RWWSB is set.
 
-use super::{Context, Design, Errand, Reading, Register, Signal, Unit, bit_if};
-use crate::clock::{NEVER, Source};
-use crate::system::SleepMode;
+use super::{Context, CoreRequest, Reading, Register, Signal, Unit, UnitSpec, bit_if};
+use crate::clock::{ClockSource, NEVER};
+use crate::units::system::SleepMode;
 
 // SPMCSR.
 const SPMIE: u8 = 1 << 7;
@@ -20,8 +20,8 @@ const SIGNATURE: u8 = 0x21;
 /// Table 27-6 gives 3.7 to 4.5 ms.
 const PAGE_MICROS: u64 = 4100;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct SelfProgrammingSpec {
     pub vector: u8,
     /// In bytes.
     pub page_size: usize,
@@ -30,7 +30,7 @@ pub(crate) struct Spec {
     pub halting_from: usize,
 }
 
-impl Design for Spec {
+impl UnitSpec for SelfProgrammingSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         let buffer = vec![None; self.page_size / 2];
         Box::new(SelfProgramming { spec: self, control: 0, command: None, buffer })
@@ -40,16 +40,16 @@ impl Design for Spec {
         vec![(0x57, Register::Spmcsr)]
     }
 
-    fn clock(&self) -> Source {
-        Source::Oscillator
+    fn clock(&self) -> ClockSource {
+        ClockSource::Oscillator
     }
 
     fn wakes_from(&self, mode: SleepMode) -> bool {
-        mode.runs(Source::Adc)
+        mode.runs(ClockSource::Adc)
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Command {
     bits: u8,
     /// It waits for SPM, or else is being carried out.
@@ -57,9 +57,9 @@ struct Command {
     ends: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct SelfProgramming {
-    spec: &'static Spec,
+    spec: &'static SelfProgrammingSpec,
     /// SPMIE and RWWSB.
     control: u8,
     command: Option<Command>,
@@ -69,7 +69,7 @@ struct SelfProgramming {
 
 impl SelfProgramming {
     fn execute(&mut self, bits: u8, address: usize, word: u16, cx: &mut Context) {
-        let Spec { page_size, flash_size, halting_from, .. } = *self.spec;
+        let SelfProgrammingSpec { page_size, flash_size, halting_from, .. } = *self.spec;
         if std::mem::take(&mut cx.chip.system.page_buffer_lost) {
             self.buffer.fill(None);
         }
@@ -89,9 +89,9 @@ impl SelfProgramming {
                 self.control |= bit_if(halt == 0, RWWSB);
                 self.command = Some(Command { bits, waiting: false, ends: cx.now + time });
                 let words = self.buffer.iter_mut().map(|word| word.take().unwrap_or(0xffff));
-                cx.chip.errands.push(match bits {
-                    ERASE => Errand::Erase { address, length: page_size, halt },
-                    _ => Errand::Program { address, bytes: words.flat_map(u16::to_le_bytes).collect(), halt },
+                cx.chip.core_requests.push(match bits {
+                    ERASE => CoreRequest::Erase { address, length: page_size, halt },
+                    _ => CoreRequest::Program { address, bytes: words.flat_map(u16::to_le_bytes).collect(), halt },
                 });
             }
             LOCK_BITS => cx.not_modelled("writing the lock bits"),
@@ -100,7 +100,7 @@ impl SelfProgramming {
     }
 
     fn publish(&self, cx: &mut Context) {
-        cx.request(self.spec.vector, self.control & SPMIE != 0 && self.command.is_none());
+        cx.request_interrupt(self.spec.vector, self.control & SPMIE != 0 && self.command.is_none());
     }
 }
 
@@ -117,7 +117,7 @@ impl Unit for SelfProgramming {
             self.command = Some(Command { bits, waiting: true, ends: cx.unlock() + 1 });
             if bits == SIGNATURE || bits == LOCK_BITS {
                 let until = cx.time + 3 * cx.chip.system.period();
-                cx.chip.errands.push(Errand::RedirectLpm { signature: bits == SIGNATURE, until });
+                cx.chip.core_requests.push(CoreRequest::RedirectLpm { signature: bits == SIGNATURE, until });
             }
         }
         self.publish(cx);
@@ -127,12 +127,12 @@ impl Unit for SelfProgramming {
         self.command.map_or(NEVER, |command| command.ends)
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         self.command = None;
         self.publish(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if let Signal::Spm { address, word } = signal
             && let Some(command) = self.command.take_if(|command| command.waiting)
         {

@@ -1,7 +1,7 @@
 //! The eight-bit shift register behind the SPI and a USART in SPI mode (section 19.4).
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Mode {
+pub(super) struct SpiMode {
     /// CPOL: the clock idles high.
     pub polarity: bool,
     /// CPHA: data is sampled on the trailing edge.
@@ -19,24 +19,24 @@ pub(super) struct Shifter {
 }
 
 impl Shifter {
-    pub fn load(&mut self, byte: u8, mode: Mode) {
+    pub fn load(&mut self, byte: u8, mode: SpiMode) {
         (self.data, self.edges) = (byte, 0);
         if !mode.phase {
             self.present(mode);
         }
     }
 
-    pub fn present(&mut self, mode: Mode) {
+    pub fn present(&mut self, mode: SpiMode) {
         self.output = self.data & if mode.lsb_first { 0x01 } else { 0x80 } != 0;
     }
 
     /// The level of the clock line between edges.
-    pub fn clock(&self, mode: Mode) -> bool {
+    pub fn clock(&self, mode: SpiMode) -> bool {
         mode.polarity != (self.edges % 2 == 1)
     }
 
     /// Takes one clock edge, and tells whether it was the last of the byte.
-    pub fn edge(&mut self, input: bool, mode: Mode) -> bool {
+    pub fn edge(&mut self, input: bool, mode: SpiMode) -> bool {
         let trailing = self.edges % 2 == 1;
         self.edges = (self.edges + 1) % 16;
         if trailing == mode.phase {

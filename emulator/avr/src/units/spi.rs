@@ -1,10 +1,9 @@
 //! The SPI, master and slave (section 19). Every clock edge appears on the pins.
 
-use super::shifter::{Mode, Shifter};
-use super::{Context, Design, Reading, Register, Unit};
+use super::shifter::{Shifter, SpiMode};
+use super::{Context, Reading, Register, Unit, UnitSpec};
 use crate::clock::NEVER;
-use crate::outside::Pin;
-use crate::pads::{Override, Owner};
+use crate::pins::{Override, Owner, Pin};
 
 // SPCR.
 const SPIE: u8 = 1 << 7;
@@ -18,8 +17,8 @@ const SPIF: u8 = 1 << 7;
 const WCOL: u8 = 1 << 6;
 const SPI2X: u8 = 1 << 0;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct SpiSpec {
     pub vector: u8,
     pub ss: Pin,
     pub sck: Pin,
@@ -27,7 +26,7 @@ pub(crate) struct Spec {
     pub miso: Pin,
 }
 
-impl Design for Spec {
+impl UnitSpec for SpiSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         let shifter = Shifter::default();
         Box::new(Spi {
@@ -51,9 +50,9 @@ impl Design for Spec {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Spi {
-    spec: &'static Spec,
+    spec: &'static SpiSpec,
     control: u8,
     status: u8,
     /// The flags that a read of SPSR has seen, which the next access to SPDR clears.
@@ -67,8 +66,8 @@ struct Spi {
 }
 
 impl Spi {
-    fn mode(&self) -> Mode {
-        Mode {
+    fn mode(&self) -> SpiMode {
+        SpiMode {
             polarity: self.control & CPOL != 0,
             phase: self.control & CPHA != 0,
             lsb_first: self.control & DORD != 0,
@@ -119,8 +118,8 @@ impl Spi {
 
     /// Another master that pulls SS low turns this one into a slave (section 19.3.2). A floating SS does not.
     fn check_for_other_master(&mut self, cx: &Context) {
-        let (pads, ss) = (&cx.chip.pads, self.spec.ss);
-        if self.is_master() && !pads.is_output(ss) && !pads.is_high(ss) && cx.outside.microvolts(ss).is_some() {
+        let (ports, ss) = (&cx.chip.ports, self.spec.ss);
+        if self.is_master() && !ports.is_output(ss) && !ports.is_high(ss) && cx.outside.microvolts(ss).is_some() {
             self.control &= !MSTR;
             self.status |= SPIF;
             self.abort();
@@ -129,10 +128,10 @@ impl Spi {
 
     fn slave_edge(&mut self, cx: &Context) {
         let mode = self.mode();
-        if cx.chip.pads.is_high(self.spec.sck) == self.shifter.clock(mode) {
+        if cx.chip.ports.is_high(self.spec.sck) == self.shifter.clock(mode) {
             return;
         }
-        let ended = self.shifter.edge(cx.chip.pads.is_high(self.spec.mosi), mode);
+        let ended = self.shifter.edge(cx.chip.ports.is_high(self.spec.mosi), mode);
         if ended {
             self.complete();
             self.shifter.load(self.received, mode);
@@ -141,19 +140,19 @@ impl Spi {
 
     /// Table 19-1.
     fn publish(&self, cx: &mut Context) {
-        cx.request(self.spec.vector, self.status & SPIF != 0 && self.control & SPIE != 0);
-        let Spec { ss, sck, mosi, miso, .. } = *self.spec;
+        cx.request_interrupt(self.spec.vector, self.status & SPIF != 0 && self.control & SPIE != 0);
+        let SpiSpec { ss, sck, mosi, miso, .. } = *self.spec;
         let data = Override::level(self.shifter.output);
         let (holds, watched) = if self.is_master() {
             ([Override::NONE, Override::level(self.shifter.clock(self.mode())), data, Override::INPUT], ss.mask())
         } else if self.is_slave() {
-            let miso = if cx.chip.pads.is_high(ss) { Override::INPUT } else { data };
+            let miso = if cx.chip.ports.is_high(ss) { Override::INPUT } else { data };
             ([Override::INPUT, Override::INPUT, Override::INPUT, miso], ss.mask() | sck.mask())
         } else {
             ([Override::NONE; 4], 0)
         };
         for (pin, hold) in [ss, sck, mosi, miso].into_iter().zip(holds) {
-            cx.chip.pads.set_override(pin, Owner::Serial, hold);
+            cx.chip.ports.set_override(pin, Owner::Serial, hold);
         }
         *cx.watched = watched;
     }
@@ -200,9 +199,9 @@ impl Unit for Spi {
         self.next_edge
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         self.next_edge += self.half_period();
-        if self.shifter.edge(cx.chip.pads.is_high(self.spec.miso), self.mode()) {
+        if self.shifter.edge(cx.chip.ports.is_high(self.spec.miso), self.mode()) {
             (self.next_edge, self.ended) = (NEVER, Some(cx.now));
             self.complete();
         }
@@ -219,7 +218,7 @@ impl Unit for Spi {
         self.check_for_other_master(cx);
         if self.is_slave() {
             // Deselecting a slave drops a partly received byte (section 19.3.1).
-            if cx.chip.pads.is_high(self.spec.ss) {
+            if cx.chip.ports.is_high(self.spec.ss) {
                 self.shifter.load(self.shifter.data, self.mode());
             } else if flipped & self.spec.sck.mask() != 0 && cx.chip.system.runs(self.spec.clock()) {
                 self.slave_edge(cx);

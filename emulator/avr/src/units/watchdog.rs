@@ -1,8 +1,8 @@
 //! The watchdog (section 11.8). Its oscillator runs at exactly 128 kHz.
 
-use super::{Context, Design, Errand, Reading, Register, Signal, Unit, bit_if};
-use crate::clock::{NEVER, Source};
-use crate::system::Reset;
+use super::{Context, CoreRequest, Reading, Register, Signal, Unit, UnitSpec, bit_if};
+use crate::clock::{ClockSource, NEVER};
+use crate::units::system::Reset;
 
 // WDTCSR.
 const WDIF: u8 = 1 << 7;
@@ -11,12 +11,12 @@ const WDCE: u8 = 1 << 4;
 const WDE: u8 = 1 << 3;
 const WDP: u8 = 0x27;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct WatchdogSpec {
     pub vector: u8,
 }
 
-impl Design for Spec {
+impl UnitSpec for WatchdogSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Watchdog { spec: self, control: 0, unlocked_until: None, since: 0, deadline: NEVER })
     }
@@ -25,14 +25,14 @@ impl Design for Spec {
         vec![(0x60, Register::Wdtcsr)]
     }
 
-    fn clock(&self) -> Source {
-        Source::Oscillator
+    fn clock(&self) -> ClockSource {
+        ClockSource::Oscillator
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Watchdog {
-    spec: &'static Spec,
+    spec: &'static WatchdogSpec,
     /// WDTCSR without WDCE.
     control: u8,
     unlocked_until: Option<u64>,
@@ -49,7 +49,7 @@ impl Watchdog {
     fn publish(&mut self, cx: &mut Context) {
         // WDRF forces WDE on, so that firmware that caused a reset goes on being watched.
         self.control |= bit_if(cx.chip.system.reset_flags & Reset::Watchdog as u8 != 0, WDE);
-        cx.request(self.spec.vector, self.control & (WDIF | WDIE) == WDIF | WDIE);
+        cx.request_interrupt(self.spec.vector, self.control & (WDIF | WDIE) == WDIF | WDIE);
         // Table 11-2: 2048 cycles of 128 kHz are 16 ms.
         let prescale = (self.control & 7 | self.control >> 2 & 8).min(9);
         self.deadline = if self.is_running() { self.since + cx.micros(16_000 << prescale) } else { NEVER };
@@ -82,9 +82,9 @@ impl Unit for Watchdog {
     }
 
     /// Table 11-1. With both enabled, a second time-out before the interrupt has run is a reset.
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         if self.control & WDE != 0 && self.control & (WDIE | WDIF) != WDIE {
-            cx.chip.errands.push(Errand::Reset(Reset::Watchdog));
+            cx.chip.core_requests.push(CoreRequest::Reset(Reset::Watchdog));
         } else {
             self.control |= WDIF;
         }
@@ -97,7 +97,7 @@ impl Unit for Watchdog {
         self.publish(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if matches!(signal, Signal::Wdr | Signal::Started) {
             self.since = cx.now;
             self.publish(cx);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use breadbox_avr::Notice;
+use breadbox_avr::ChipEvent;
 
 use super::Simulation;
 use crate::diagnostic::Result;
@@ -52,7 +52,7 @@ impl Simulation {
         let loose = self.layout.loose_pins.iter().filter(|loose| loose.part == part && loose.reaches_rail);
         for pin in loose.filter_map(|loose| self.layout.board.chip.port_pins().find(|pin| pin.index() == loose.pin)) {
             if self.elapsed >= SETUP_TIME && self.circuit().host_signal(pin.index()).microvolts.is_none() {
-                self.harness.note(self.mcu.now(), Notice::FloatingPinRead(pin), Whereabouts::Irrelevant);
+                self.harness.note(self.mcu.now(), ChipEvent::FloatingPinRead(pin), Whereabouts::Irrelevant);
             }
         }
     }

@@ -3,7 +3,7 @@
 //! Everything happens on the clock that leaves a count: the timing diagrams (section 16.10) show OCFnx rising
 //! as TCNTn goes from OCRnx to the next value.
 
-use super::mode::{Mode, Shape, Top};
+use super::mode::{Shape, Top, WaveformMode};
 
 pub(super) const TOV: u8 = 1 << 0;
 pub(super) const OCFA: u8 = 1 << 1;
@@ -62,7 +62,7 @@ pub(super) struct Counter {
     pub flags: u8,
     /// The CPU wrote the count, so the next clock makes no match (section 16.7.2).
     pub blocked: bool,
-    pub mode: Mode,
+    pub mode: WaveformMode,
     pub down: bool,
     max: u16,
     channels: [Channel; 4],
@@ -76,7 +76,7 @@ impl Counter {
             capture: 0,
             flags: 0,
             blocked: false,
-            mode: Mode { shape: Shape::Plain, top: Top::Fixed(max), toggles_a: false },
+            mode: WaveformMode { shape: Shape::Plain, top: Top::Fixed(max), toggles_a: false },
             down: false,
             max,
             channels: Default::default(),
@@ -93,7 +93,7 @@ impl Counter {
     }
 
     /// Takes the mode, and for each channel its action and whether it makes PWM.
-    pub fn configure(&mut self, mode: Mode, setting: impl Fn(usize) -> (u8, bool)) {
+    pub fn configure(&mut self, mode: WaveformMode, setting: impl Fn(usize) -> (u8, bool)) {
         self.mode = mode;
         self.down &= mode.is_dual_slope();
         for (index, channel) in self.channels_mut().iter_mut().enumerate() {

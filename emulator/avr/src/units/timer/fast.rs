@@ -3,12 +3,11 @@
 //! From the PLL it can tick several times in one oscillator cycle, so its pins move at the end of that cycle.
 
 use super::counter::{Counter, OCFA, TOGGLE, TOV};
-use super::mode::{Mode, Shape, Top};
+use super::mode::{Shape, Top, WaveformMode};
 use crate::clock::NEVER;
-use crate::outside::Pin;
-use crate::pads::{Override, Owner};
+use crate::pins::{Override, Owner, Pin};
 use crate::units::pll::TIMER_CYCLES;
-use crate::units::{Context, Design, Reading, Register, Signal, TriggerTap, Unit, bit_if};
+use crate::units::{Context, Reading, Register, Signal, TriggerTap, Unit, UnitSpec, bit_if};
 
 /// The counter's channels are A, B, D and then C, which is TOP and has no pin.
 const C: u8 = 3;
@@ -25,12 +24,12 @@ const PSR4: u8 = 1 << 6;
 const NON_INVERTING: u8 = 2;
 
 #[derive(Debug)]
-pub(crate) struct Spec;
+pub(crate) struct FastTimerSpec;
 
-impl Design for Spec {
+impl UnitSpec for FastTimerSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         let mut counter = Counter::new(0x3ff, 4);
-        counter.configure(Mode { shape: Shape::Plain, top: Top::Compare(C), toggles_a: false }, |_| (0, false));
+        counter.configure(WaveformMode { shape: Shape::Plain, top: Top::Compare(C), toggles_a: false }, |_| (0, false));
         counter.set_compare(C, 0xff);
         Box::new(FastTimer {
             counter,
@@ -55,7 +54,7 @@ impl Design for Spec {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct FastTimer {
     counter: Counter,
     /// TCCR4A to TCCR4E. The COM bits that TCCR4C shadows are kept in TCCR4A alone.
@@ -129,7 +128,7 @@ impl FastTimer {
             (true, false) => Shape::FastPwm,
             (true, true) => Shape::PhaseAndFrequencyCorrect,
         };
-        self.counter.configure(Mode { shape, ..self.counter.mode }, |channel| match settings[channel] {
+        self.counter.configure(WaveformMode { shape, ..self.counter.mode }, |channel| match settings[channel] {
             (TOGGLE, true) => (NON_INVERTING, true),
             setting => setting,
         });
@@ -139,11 +138,11 @@ impl FastTimer {
             let levels = [(action != 0, channel.output), (pwm && action == TOGGLE, !channel.output)];
             for (pin, (driven, level)) in pins.into_iter().zip(levels) {
                 let hold = if driven { Override::level(level != inverted) } else { Override::NONE };
-                cx.chip.pads.set_override(Pin::named(pin), Owner::FastTimer, hold);
+                cx.chip.ports.set_override(Pin::named(pin), Owner::FastTimer, hold);
             }
         }
         for ((_, bit), vector) in FLAGS.into_iter().zip(FIRST_VECTOR..) {
-            cx.request(vector, self.flag_register() & self.enabled & bit != 0);
+            cx.request_interrupt(vector, self.flag_register() & self.enabled & bit != 0);
         }
         self.trigger.update(self.counter.flags, cx);
         self.deadline = self.next_rise(counter_flags(self.enabled) | self.trigger.flag);
@@ -244,7 +243,7 @@ impl Unit for FastTimer {
         self.sync(now);
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         self.sync(cx.now);
         self.publish(cx);
     }
@@ -255,7 +254,7 @@ impl Unit for FastTimer {
         self.publish(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Pll(output) => self.pll_clocks = output.timer_clocks,
             Signal::TriggerSelected(vector) => {

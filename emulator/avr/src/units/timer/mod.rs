@@ -10,12 +10,11 @@ mod mode;
 use std::collections::VecDeque;
 
 use counter::{Counter, ICF, OCFA, TOGGLE, TOV};
-use mode::{Mode, Top};
+use mode::{Top, WaveformMode};
 
-use super::{Context, Design, Ramp, Reading, Register, Signal, TriggerTap, Unit};
-use crate::clock::{NEVER, Source};
-use crate::outside::Pin;
-use crate::pads::{Override, Owner};
+use super::{Context, Ramp, Reading, Register, Signal, TriggerTap, Unit, UnitSpec};
+use crate::clock::{ClockSource, NEVER};
+use crate::pins::{Override, Owner, Pin};
 
 const ICNC: u8 = 1 << 7;
 const ICES: u8 = 1 << 6;
@@ -29,7 +28,7 @@ const EDGE_DELAY: u64 = 3;
 const NOISE_SAMPLES: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TimerKind {
     /// Eight bits, on the shared prescaler.
     Narrow { clock_pin: Pin },
     /// Sixteen bits, on the shared prescaler, with input capture.
@@ -38,9 +37,9 @@ pub(crate) enum Kind {
     Asynchronous,
 }
 
-#[derive(Debug)]
-pub(crate) struct Spec {
-    pub kind: Kind,
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct TimerSpec {
+    pub kind: TimerKind,
     /// The address of TCCRnA.
     pub base: u16,
     pub timsk: u16,
@@ -52,9 +51,9 @@ pub(crate) struct Spec {
     pub power_bit: u8,
 }
 
-impl Spec {
+impl TimerSpec {
     fn is_wide(&self) -> bool {
-        matches!(self.kind, Kind::Wide { .. })
+        matches!(self.kind, TimerKind::Wide { .. })
     }
 
     /// Each flag with its vector.
@@ -68,7 +67,7 @@ impl Spec {
     }
 }
 
-impl Design for Spec {
+impl UnitSpec for TimerSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Timer {
             spec: self,
@@ -101,14 +100,14 @@ impl Design for Spec {
         } else {
             registers.extend((self.base + 2..).zip([TcntL].into_iter().chain(channels.map(OcrL))));
         }
-        if self.kind == Kind::Asynchronous {
+        if self.kind == TimerKind::Asynchronous {
             registers.push((self.base + 6, Assr));
         }
         registers
     }
 
-    fn clock(&self) -> Source {
-        if self.kind == Kind::Asynchronous { Source::Timer2 } else { Source::Io }
+    fn clock(&self) -> ClockSource {
+        if self.kind == TimerKind::Asynchronous { ClockSource::Timer2 } else { ClockSource::Io }
     }
 
     // No `power_bit`: PRR stops the counter but not its prescaler, so the timer sees to that itself.
@@ -121,9 +120,9 @@ enum Edge {
     Capture { selected: bool },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Timer {
-    spec: &'static Spec,
+    spec: &'static TimerSpec,
     counter: Counter,
     control_a: u8,
     control_b: u8,
@@ -194,7 +193,9 @@ impl Timer {
     /// The pin that clocks the counter, and the level that its counted edge goes to.
     fn external_clock(&self) -> Option<(Pin, bool)> {
         match self.spec.kind {
-            Kind::Narrow { clock_pin } | Kind::Wide { clock_pin, .. } if self.control_b & 6 == 6 && self.powered => {
+            TimerKind::Narrow { clock_pin } | TimerKind::Wide { clock_pin, .. }
+                if self.control_b & 6 == 6 && self.powered =>
+            {
                 Some((clock_pin, self.control_b & 1 != 0))
             }
             _ => None,
@@ -203,21 +204,21 @@ impl Timer {
 
     fn capture_pin(&self) -> Option<Pin> {
         match self.spec.kind {
-            Kind::Wide { capture_pin, .. } if self.powered && self.comparator.is_none() => Some(capture_pin),
+            TimerKind::Wide { capture_pin, .. } if self.powered && self.comparator.is_none() => Some(capture_pin),
             _ => None,
         }
     }
 
     fn configure(&mut self, cx: &mut Context) {
         let wgm = self.control_a & 3 | self.control_b >> 1 & 0x0c;
-        let (mode, control_a) = (Mode::select(wgm, self.spec.is_wide()), self.control_a);
+        let (mode, control_a) = (WaveformMode::select(wgm, self.spec.is_wide()), self.control_a);
         self.counter.configure(mode, |channel| {
             let action = control_a >> (6 - 2 * channel) & 3;
             let may_toggle = !mode.is_pwm() || (channel == 0 && mode.toggles_a);
             (if action == TOGGLE && !may_toggle { 0 } else { action }, mode.is_pwm())
         });
         let shifts: &[u8] =
-            if self.spec.kind == Kind::Asynchronous { &[0, 3, 5, 6, 7, 8, 10] } else { &[0, 3, 6, 8, 10] };
+            if self.spec.kind == TimerKind::Asynchronous { &[0, 3, 5, 6, 7, 8, 10] } else { &[0, 3, 6, 8, 10] };
         let running = self.powered && !self.prescaler_held && self.assr & AS2 == 0;
         self.shift = shifts.get(usize::from(self.control_b & 7).wrapping_sub(1)).copied().filter(|_| running);
         let pins = [self.external_clock().map(|(pin, _)| pin), self.capture_pin()];
@@ -229,9 +230,9 @@ impl Timer {
         let owners = [Owner::Timer, Owner::Timer, Owner::Modulator];
         for ((channel, &pin), owner) in self.counter.channels().iter().zip(self.spec.outputs).zip(owners) {
             if channel.action != 0 {
-                cx.chip.pads.set_override(pin, owner, Override::level(channel.output));
+                cx.chip.ports.set_override(pin, owner, Override::level(channel.output));
             } else if release_others {
-                cx.chip.pads.set_override(pin, owner, Override::NONE);
+                cx.chip.ports.set_override(pin, owner, Override::NONE);
             }
         }
     }
@@ -253,7 +254,7 @@ impl Timer {
     /// Shows the synced counter to the rest of the chip, and finds the next deadline.
     fn publish(&mut self, cx: &mut Context) {
         for (flag, vector) in self.spec.interrupts() {
-            cx.request(vector, self.counter.flags & self.enabled & flag != 0);
+            cx.request_interrupt(vector, self.counter.flags & self.enabled & flag != 0);
         }
         self.trigger.update(self.counter.flags, cx);
         self.drive_pins(cx, false);
@@ -353,7 +354,7 @@ impl Unit for Timer {
         self.sync(now);
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         self.sync(cx.now);
         self.publish(cx);
     }
@@ -371,19 +372,19 @@ impl Unit for Timer {
         self.sync(cx.now);
         let clocked = self
             .external_clock()
-            .is_some_and(|(pin, level)| flipped & pin.mask() != 0 && cx.chip.pads.is_high(pin) == level);
+            .is_some_and(|(pin, level)| flipped & pin.mask() != 0 && cx.chip.ports.is_high(pin) == level);
         if clocked {
             self.queue(cx.now + EDGE_DELAY, Edge::Clock);
         }
         if let Some(pin) = self.capture_pin().filter(|pin| flipped & pin.mask() != 0) {
-            self.capture_edge(cx.chip.pads.is_high(pin), cx.now);
+            self.capture_edge(cx.chip.ports.is_high(pin), cx.now);
         }
         if clocked || (self.enabled | self.trigger.flag) & ICF != 0 {
             self.deadline = self.deadline.min(self.next_edge());
         }
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if signal == Signal::Wdr {
             return;
         }
@@ -397,7 +398,7 @@ impl Unit for Timer {
                     self.capture_edge(high, cx.now);
                 }
             }
-            Signal::PrescalerReset { timer2, held } if timer2 == (self.spec.kind == Kind::Asynchronous) => {
+            Signal::PrescalerReset { timer2, held } if timer2 == (self.spec.kind == TimerKind::Asynchronous) => {
                 (self.prescaler_origin, self.prescaler_held) = (cx.now, held);
             }
             Signal::TriggerSelected(vector) => {

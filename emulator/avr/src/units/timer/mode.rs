@@ -18,14 +18,14 @@ pub(super) enum Top {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Mode {
+pub(super) struct WaveformMode {
     pub shape: Shape,
     pub top: Top,
     /// Whether COMnA = 1 toggles the pin although this is a PWM mode.
     pub toggles_a: bool,
 }
 
-impl Mode {
+impl WaveformMode {
     /// The mode that the WGM bits select. Reserved values count as the normal mode does.
     pub fn select(wgm: u8, wide: bool) -> Self {
         let (shape, top) = match (wide, wgm) {

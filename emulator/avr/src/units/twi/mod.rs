@@ -8,11 +8,10 @@ mod transfer;
 use master::{Figure, Generator, Move};
 use transfer::{Role, Transfer};
 
-use super::{Context, Design, Reading, Register, Unit, bit_if};
+use super::{Context, Reading, Register, Unit, UnitSpec, bit_if};
 use crate::clock::NEVER;
-use crate::outside::Pin;
-use crate::pads::{Override, Owner};
-use crate::system::SleepMode;
+use crate::pins::{Override, Owner, Pin};
+use crate::units::system::SleepMode;
 
 // TWCR.
 const TWINT: u8 = 1 << 7;
@@ -31,14 +30,14 @@ const NO_STATUS: u8 = 0xf8;
 
 const POWER_BIT: u8 = 7;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct TwiSpec {
     pub vector: u8,
     pub scl: Pin,
     pub sda: Pin,
 }
 
-impl Design for Spec {
+impl UnitSpec for TwiSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Twi {
             spec: self,
@@ -49,7 +48,7 @@ impl Design for Spec {
             address: 0xfe,
             address_mask: 0,
             data: 0xff,
-            bus: Bus::default(),
+            bus: BusState::default(),
         })
     }
 
@@ -69,8 +68,8 @@ impl Design for Spec {
 }
 
 /// Everything that disabling the TWI forgets.
-#[derive(Clone, Copy, Debug, Default)]
-struct Bus {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct BusState {
     scl_low: bool,
     sda_low: bool,
     /// Between a START and a STOP.
@@ -81,9 +80,9 @@ struct Bus {
     generator: Option<Generator>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Twi {
-    spec: &'static Spec,
+    spec: &'static TwiSpec,
     control: u8,
     status: u8,
     bit_rate: u8,
@@ -92,7 +91,7 @@ struct Twi {
     address_mask: u8,
     /// TWDR, which is also the shift register.
     data: u8,
-    bus: Bus,
+    bus: BusState,
 }
 
 impl Twi {
@@ -109,7 +108,7 @@ impl Twi {
     }
 
     fn is_low(pin: Pin, cx: &Context) -> bool {
-        !cx.chip.pads.is_high(pin) && cx.outside.microvolts(pin).is_some()
+        !cx.chip.ports.is_high(pin) && cx.outside.microvolts(pin).is_some()
     }
 
     fn present_bit(&mut self) {
@@ -132,7 +131,7 @@ impl Twi {
             // For a slave, TWSTO only lets go of the bus (section 22.9.2).
             _ if self.control & TWSTO != 0 => {
                 self.control &= !TWSTO;
-                self.bus = Bus { scl_low: self.bus.scl_low, sda_low: self.bus.sda_low, ..Bus::default() };
+                self.bus = BusState { scl_low: self.bus.scl_low, sda_low: self.bus.sda_low, ..BusState::default() };
             }
             _ if resumed => self.present_bit(),
             _ => {}
@@ -207,11 +206,11 @@ impl Twi {
         if enabled && !waiting && idle && self.control & TWSTA != 0 {
             self.begin(Figure::Start, cx.now);
         }
-        cx.request(self.spec.vector, waiting && self.control & TWIE != 0);
+        cx.request_interrupt(self.spec.vector, waiting && self.control & TWIE != 0);
         // While TWINT is set, a low SCL is held low, unless the chip has just lost the bus.
         let stretches = waiting && self.bus.scl_low && ![0x38, BUS_ERROR].contains(&self.status);
         for (pin, low) in [(self.spec.scl, self.bus.pulls_clock || stretches), (self.spec.sda, self.bus.pulls_data)] {
-            cx.chip.pads.set_override(
+            cx.chip.ports.set_override(
                 pin,
                 Owner::Serial,
                 if enabled { Override::open_drain(low) } else { Override::NONE },
@@ -224,10 +223,10 @@ impl Twi {
         let before = self.control;
         self.control = value & (TWEA | TWSTA | TWSTO | TWEN | TWIE) | before & (TWWC | TWINT & !value);
         if (before ^ value) & TWEN != 0 {
-            self.bus = Bus {
+            self.bus = BusState {
                 scl_low: Self::is_low(self.spec.scl, cx),
                 sda_low: Self::is_low(self.spec.sda, cx),
-                ..Bus::default()
+                ..BusState::default()
             };
         }
         // A STOP that is under way goes on, whatever is written.
@@ -269,7 +268,7 @@ impl Unit for Twi {
         self.bus.generator.map_or(NEVER, |generator| generator.next)
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         let half_period = self.half_period();
         let Some(generator) = &mut self.bus.generator else { return };
         let (figure, (due, last)) = (generator.figure, generator.step(half_period));

@@ -9,11 +9,10 @@ use receiver::{Buffer, Progress, Received, Sampler};
 use transmitter::Frame;
 
 use super::shifter::{self, Shifter};
-use super::{Context, Design, Reading, Register, Signal, Unit, bit_if};
+use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::clock::NEVER;
-use crate::notice::Notice;
-use crate::outside::{FrameFormat, Pin, Reception, SerialPort};
-use crate::pads::{Override, Owner};
+use crate::outside::{ChipEvent, FrameFormat, Reception, SerialPort};
+use crate::pins::{Override, Owner, Pin};
 
 // UCSRnA. The three interrupt enables of UCSRnB are in the places of their flags.
 const RXC: u8 = 1 << 7;
@@ -34,8 +33,8 @@ const TXB8: u8 = 1 << 0;
 const SYNCHRONOUS: u8 = 1;
 const MASTER_SPI: u8 = 3;
 
-#[derive(Debug)]
-pub(crate) struct Spec {
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct UsartSpec {
     pub number: u8,
     /// The address of UCSRnA.
     pub base: u16,
@@ -47,7 +46,7 @@ pub(crate) struct Spec {
     pub power_bit: u8,
 }
 
-impl Design for Spec {
+impl UnitSpec for UsartSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Usart {
             spec: self,
@@ -90,9 +89,9 @@ enum Sending {
     Spi { next_edge: u64 },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Usart {
-    spec: &'static Spec,
+    spec: &'static UsartSpec,
     /// The bits of UCSRnA that are stored: TXC, U2X and MPCM.
     control_a: u8,
     control_b: u8,
@@ -112,9 +111,9 @@ impl Usart {
         self.control_c >> 6 == MASTER_SPI
     }
 
-    fn spi_mode(&self) -> shifter::Mode {
+    fn spi_mode(&self) -> shifter::SpiMode {
         let bit = |index: u8| self.control_c >> index & 1 != 0;
-        shifter::Mode { polarity: bit(0), phase: bit(1), lsb_first: bit(2) }
+        shifter::SpiMode { polarity: bit(0), phase: bit(1), lsb_first: bit(2) }
     }
 
     /// The period of the baud rate generator (table 20-1).
@@ -166,7 +165,7 @@ impl Usart {
             }
             Sending::Spi { next_edge } if *next_edge <= cx.now => {
                 *next_edge += sample_time;
-                if self.shifter.edge(cx.chip.pads.is_high(self.spec.rx), mode) {
+                if self.shifter.edge(cx.chip.ports.is_high(self.spec.rx), mode) {
                     if self.control_b & RXEN != 0 {
                         self.received.push(Received { data: self.shifter.data.into(), ..Received::default() });
                     }
@@ -179,7 +178,7 @@ impl Usart {
 
     fn receive(&mut self, cx: &Context) {
         let Some(sampler) = self.sampler.as_mut().filter(|sampler| sampler.next <= cx.now) else { return };
-        match sampler.sample(cx.chip.pads.is_high(self.spec.rx)) {
+        match sampler.sample(cx.chip.ports.is_high(self.spec.rx)) {
             Progress::Sampling => return,
             Progress::Done(frame) if frame.is_address || self.control_a & MPCM == 0 => self.received.push(frame),
             Progress::Done(_) | Progress::FalseStart => {}
@@ -190,7 +189,7 @@ impl Usart {
     fn publish(&mut self, cx: &mut Context) {
         let due = self.status() & self.control_b;
         for (flag, vector) in [RXC, UDRE, TXC].into_iter().zip(self.spec.first_vector..) {
-            cx.request(vector, due & flag != 0);
+            cx.request_interrupt(vector, due & flag != 0);
         }
 
         // A disabled transmitter keeps its pin until it has finished (section 20.6.5).
@@ -202,9 +201,9 @@ impl Usart {
         };
         let hold = |held: bool, hold: Override| if held { hold } else { Override::NONE };
         let clock = Override::level(self.shifter.clock(self.spi_mode()));
-        cx.chip.pads.set_override(self.spec.tx, Owner::Serial, hold(transmitting, Override::output(level)));
-        cx.chip.pads.set_override(self.spec.rx, Owner::Serial, hold(receiving, Override::INPUT));
-        cx.chip.pads.set_override(self.spec.clock, Owner::Serial, hold(self.is_spi() && transmitting, clock));
+        cx.chip.ports.set_override(self.spec.tx, Owner::Serial, hold(transmitting, Override::output(level)));
+        cx.chip.ports.set_override(self.spec.rx, Owner::Serial, hold(receiving, Override::INPUT));
+        cx.chip.ports.set_override(self.spec.clock, Owner::Serial, hold(self.is_spi() && transmitting, clock));
 
         let listening = receiving && !self.is_spi();
         *cx.watched = if listening { self.spec.rx.mask() } else { 0 };
@@ -217,7 +216,7 @@ impl Usart {
             Reception { enabled: listening, format: listening.then_some(format), has_room: clocked && has_room };
         if self.announced.replace(reception) != Some(reception) {
             cx.outside.reception(cx.time, SerialPort::Usart(self.spec.number), reception);
-            cx.outside_stirred = true;
+            cx.pins_dirty = true;
         }
     }
 }
@@ -261,7 +260,7 @@ impl Unit for Usart {
             }
             Register::UbrrL => self.baud = self.baud & 0xf00 | u16::from(value),
             Register::UbrrH => self.baud = self.baud & 0x0ff | u16::from(value & 0x0f) << 8,
-            _ if self.control_b & TXEN == 0 => cx.notice(Notice::TransmitterOff(self.spec.number)),
+            _ if self.control_b & TXEN == 0 => cx.report(ChipEvent::TransmitterOff(self.spec.number)),
             // A write to a full buffer is ignored (section 20.11.1).
             _ if self.waiting.is_some() => {}
             _ => {
@@ -283,7 +282,7 @@ impl Unit for Usart {
         send.min(self.sampler.map_or(NEVER, |sampler| sampler.next))
     }
 
-    fn fire(&mut self, cx: &mut Context) {
+    fn on_deadline(&mut self, cx: &mut Context) {
         self.receive(cx);
         self.send(cx);
         self.publish(cx);
@@ -297,16 +296,16 @@ impl Unit for Usart {
     }
 
     fn pins_changed(&mut self, flipped: u128, cx: &mut Context) {
-        let fell = flipped & self.spec.rx.mask() != 0 && !cx.chip.pads.is_high(self.spec.rx);
+        let fell = flipped & self.spec.rx.mask() != 0 && !cx.chip.ports.is_high(self.spec.rx);
         if fell && self.sampler.is_none() && cx.chip.system.runs(self.spec.clock()) {
             self.sampler = Some(Sampler::start(self.format(), self.sample_time(), cx.now));
             if self.received.begin_frame() {
-                cx.notice(Notice::Overrun(self.spec.number));
+                cx.report(ChipEvent::Overrun(self.spec.number));
             }
         }
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if signal == Signal::ClocksChanged {
             self.publish(cx);
         }

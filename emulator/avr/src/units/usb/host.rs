@@ -37,14 +37,14 @@ enum Stage {
 
 /// The numbers of a CDC port's control interface and of its bulk endpoints.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Port {
+pub(super) struct CdcPort {
     interface: Option<u8>,
     pub from_device: Option<u8>,
     pub to_device: Option<u8>,
     pub notifications: Option<u8>,
 }
 
-impl Port {
+impl CdcPort {
     fn find(mut descriptors: &[u8]) -> Self {
         let (mut port, mut class) = (Self::default(), 0);
         while let Some((descriptor, rest)) =
@@ -74,7 +74,7 @@ pub(super) struct Host {
     /// The answer to the request under way, and to the last one that had an answer.
     answer: Vec<u8>,
     descriptors: Vec<u8>,
-    pub port: Port,
+    pub port: CdcPort,
 }
 
 impl Host {
@@ -148,7 +148,7 @@ impl Host {
             Request::SetAddress => Request::ConfigurationHead,
             Request::ConfigurationHead => Request::Configuration,
             Request::Configuration => {
-                self.port = Port::find(&self.descriptors);
+                self.port = CdcPort::find(&self.descriptors);
                 Request::SetConfiguration
             }
             Request::SetConfiguration if self.port.interface.is_some() => Request::SetLineCoding,

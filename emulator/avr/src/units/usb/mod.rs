@@ -8,8 +8,8 @@ mod host;
 use endpoint::Endpoint;
 use host::Host;
 
-use super::{Context, Design, Reading, Register, Signal, Unit, bit_if};
-use crate::clock::{NEVER, Source};
+use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
+use crate::clock::{ClockSource, NEVER};
 use crate::outside::{Reception, SerialPort};
 
 const UHWCON: u8 = 0xd7;
@@ -59,9 +59,9 @@ const FRAME_MICROS: u64 = 1000;
 const TRANSACTION_MICROS: u64 = 50;
 
 #[derive(Debug)]
-pub(crate) struct Spec;
+pub(crate) struct UsbSpec;
 
-impl Design for Spec {
+impl UnitSpec for UsbSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Usb { control: FRZCLK, ..Usb::default() })
     }
@@ -75,8 +75,8 @@ impl Design for Spec {
     }
 
     /// Without the I/O clock only WAKEUPI is raised, and that ends every sleep (table 7-1).
-    fn clock(&self) -> Source {
-        Source::Oscillator
+    fn clock(&self) -> ClockSource {
+        ClockSource::Oscillator
     }
 
     fn power_bit(&self) -> Option<u8> {
@@ -85,7 +85,7 @@ impl Design for Spec {
 }
 
 /// What clearing USBE resets.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Device {
     /// UDCON with DETACH inverted, so that its reset value is zero.
     control: u8,
@@ -100,7 +100,7 @@ struct Device {
 }
 
 /// The cable, while the device is attached to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Link {
     /// `None` until the bus reset has ended.
     host: Option<Host>,
@@ -108,7 +108,7 @@ struct Link {
     next_transaction: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Usb {
     regulator: u8,
     control: u8,
@@ -190,13 +190,13 @@ impl Usb {
             self.link = attached.then_some(link);
         }
         let power_interrupt = self.power_changed && self.control & 1 != 0;
-        cx.request(GENERAL_VECTOR, power_interrupt || self.device.flags & self.device.enables != 0);
-        cx.request(ENDPOINT_VECTOR, self.interrupting_endpoints() != 0);
+        cx.request_interrupt(GENERAL_VECTOR, power_interrupt || self.device.flags & self.device.enables != 0);
+        cx.request_interrupt(ENDPOINT_VECTOR, self.interrupting_endpoints() != 0);
         let host = self.link.as_ref().and_then(|link| link.host.as_ref());
         let enabled = host.is_some_and(|host| host.is_done() && host.port.to_device.is_some());
         if self.announced.replace(enabled) != Some(enabled) {
             cx.outside.reception(cx.time, SerialPort::Usb, Reception { enabled, ..Reception::default() });
-            cx.outside_stirred = true;
+            cx.pins_dirty = true;
         }
     }
 }
@@ -288,8 +288,8 @@ impl Unit for Usb {
         self.link.as_ref().map_or(NEVER, |link| link.next_frame.min(link.next_transaction))
     }
 
-    fn fire(&mut self, cx: &mut Context) {
-        let clocked = self.pll_locked && self.control & FRZCLK == 0 && cx.chip.system.runs(Source::Io);
+    fn on_deadline(&mut self, cx: &mut Context) {
+        let clocked = self.pll_locked && self.control & FRZCLK == 0 && cx.chip.system.runs(ClockSource::Io);
         let Some(link) = &mut self.link else { return };
         let (frame_starts, was_reset) = (link.next_frame <= cx.now, link.host.is_some());
         link.next_transaction = NEVER;
@@ -313,7 +313,7 @@ impl Unit for Usb {
         self.publish(cx);
     }
 
-    fn hear(&mut self, signal: Signal, cx: &mut Context) {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Pll(output) => self.pll_locked = output.locked,
             Signal::Started => self.publish(cx),

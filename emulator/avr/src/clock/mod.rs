@@ -6,7 +6,7 @@ pub const NEVER: u64 = u64::MAX;
 
 /// The clock that a unit runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum ClockSource {
     /// clkI/O.
     Io,
     /// clkADC.

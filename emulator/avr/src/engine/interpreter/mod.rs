@@ -1,9 +1,11 @@
 //! The interpreter. Cycle counts are the AVRe+ column of the AVR Instruction Set Manual.
 
-use super::alu::{self, I, One};
-use super::countdown::Countdown;
-use super::op::{Op, Trap, Z};
-use super::{Bus, Cpu, DATA_SIZE, SPL, SREG, Trip};
+#[cfg(test)]
+mod differential;
+
+use crate::cpu::alu::{self, I, One};
+use crate::cpu::countdown::Countdown;
+use crate::cpu::{Bus, Cpu, DATA_SIZE, Op, SPL, SREG, Trap, WatchedAccess, WatchpointHit, Z};
 
 /// No batch is longer than this, so that its cycles can be counted in an `i64`.
 const LONGEST_BATCH: u64 = 1 << 48;
@@ -48,7 +50,7 @@ impl<'a, B: Bus> Batch<'a, B> {
     }
 
     /// Runs `op` as if it were the instruction at the program counter, which it leaves unwrapped.
-    pub fn step(cpu: &'a mut Cpu, bus: &'a mut B, op: Op, flash: &[u8]) -> Option<Trap> {
+    pub fn run_op(cpu: &'a mut Cpu, bus: &'a mut B, op: Op, flash: &[u8]) -> Option<Trap> {
         let mut batch = Self::new(cpu, bus, 0);
         let trap = batch.execute(&op, flash);
         batch.finish();
@@ -263,7 +265,12 @@ impl<'a, B: Bus> Batch<'a, B> {
 
     #[inline(always)]
     fn count_down(&mut self, countdown: Countdown) {
-        self.left -= countdown.skip_passes(&mut self.cpu.data[..], self.left);
+        let skipped = countdown.skip_passes(&mut self.cpu.data[..], self.left);
+        self.spend(skipped);
+        #[cfg(test)]
+        {
+            self.cpu.countdown_skipped += skipped as u64 * self.cpu.period;
+        }
         match countdown.first() {
             Op::Subi { d, k } => self.binary(One::sub, d, k),
             Op::Sbiw { d, k } => self.word_result(d, alu::sbiw(self.cpu.pair(d), k, self.sreg)),
@@ -276,7 +283,7 @@ impl<'a, B: Bus> Batch<'a, B> {
     #[inline(always)]
     fn set_sreg(&mut self, value: u8) {
         if value & !self.sreg & I != 0 {
-            self.cpu.shielded_at = time(self.cpu, self.left);
+            self.cpu.irq_inhibit_at = time(self.cpu, self.left);
             self.left = end_by(self.cpu, self.left, self.bus.deadline(true));
         }
         self.sreg = value;
@@ -331,14 +338,14 @@ impl<'a, B: Bus> Batch<'a, B> {
     fn push(&mut self, value: u8) {
         let address = self.cpu.sp;
         self.cpu.sp = address.wrapping_sub(1);
-        if self.cpu.tripwires.stack_floor < address && address <= self.cpu.layout.ram_end {
+        if self.cpu.watchpoints.stack_floor < address && address <= self.cpu.layout.ram_end {
             self.cpu.data[usize::from(address) % DATA_SIZE] = value;
         } else {
             std::hint::cold_path();
             self.store(address, value);
             self.cpu.pc = self.pc;
-            if address <= self.cpu.tripwires.stack_floor {
-                self.left = trip(self.cpu, Trip::Pushed(address), self.left);
+            if address <= self.cpu.watchpoints.stack_floor {
+                self.left = trip(self.cpu, WatchedAccess::Pushed(address), self.left);
             }
         }
     }
@@ -438,16 +445,16 @@ fn end_by(cpu: &mut Cpu, left: i64, deadline: u64) -> i64 {
 /// Ends the batch. `cpu.pc` must be up to date.
 #[cold]
 #[inline(never)]
-fn trip(cpu: &mut Cpu, trip: Trip, left: i64) -> i64 {
-    cpu.tripwires.tripped.push((trip, cpu.pc));
+fn trip(cpu: &mut Cpu, trip: WatchedAccess, left: i64) -> i64 {
+    cpu.watchpoints.hits.push(WatchpointHit { access: trip, next_pc: cpu.pc });
     end_by(cpu, left, 0)
 }
 
 #[inline(never)]
 fn read_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, left: i64, sreg: u8) -> (u8, i64) {
     let left = match address > cpu.layout.ram_end {
-        true if cpu.tripwires.outside_ram => trip(cpu, Trip::OutsideRam { address, writes: false }, left),
-        false if cpu.tripwires.registers.contains(&address) => trip(cpu, Trip::Read(address), left),
+        true if cpu.watchpoints.outside_ram => trip(cpu, WatchedAccess::OutsideRam { address, writes: false }, left),
+        false if cpu.watchpoints.registers.contains(&address) => trip(cpu, WatchedAccess::Read(address), left),
         _ => left,
     };
     match cpu.own_register(address) {
@@ -460,14 +467,14 @@ fn read_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, left: i64, 
 fn write_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, bits: [u8; 2], left: i64, sreg: u8) -> i64 {
     let [value, mask] = bits;
     if cpu.set_own_register(address, value) {
-        return if address == SPL && cpu.sp < cpu.tripwires.stack_floor {
-            trip(cpu, Trip::StackMoved, left)
+        return if address == SPL && cpu.sp < cpu.watchpoints.stack_floor {
+            trip(cpu, WatchedAccess::StackMoved, left)
         } else {
             left
         };
     }
-    if address > cpu.layout.ram_end && cpu.tripwires.outside_ram {
-        return trip(cpu, Trip::OutsideRam { address, writes: true }, left);
+    if address > cpu.layout.ram_end && cpu.watchpoints.outside_ram {
+        return trip(cpu, WatchedAccess::OutsideRam { address, writes: true }, left);
     }
     let halted = bus.write(address, value, mask, time(cpu, left));
     end_by(cpu, left - halted as i64, bus.deadline(sreg & I != 0))

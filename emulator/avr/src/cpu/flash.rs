@@ -1,6 +1,7 @@
 //! Program memory, with a decoded copy beside it.
 
-use crate::cpu::{self, Op, Trap, countdown};
+use super::{Op, Trap, countdown, decode};
+use crate::compare::Differences;
 
 #[derive(Clone)]
 pub(crate) struct Flash {
@@ -44,6 +45,11 @@ impl Flash {
         self.first
     }
 
+    /// Wraps a word address round the end of the flash, as the program counter does.
+    pub fn wrap(&self, at: u32) -> u32 {
+        at % self.code.len() as u32
+    }
+
     /// The word at word address `at`, which wraps.
     pub fn word(&self, at: u32) -> u16 {
         let offset = 2 * at as usize % self.bytes.len();
@@ -82,10 +88,29 @@ impl Flash {
         }
     }
 
+    /// Notes how two flashes differ.
+    pub fn compare(&self, other: &Self, differences: &mut Differences) {
+        // `first` and `code` are caches of `bytes`, except that only `code` tells an erased word from a programmed 0xFFFF.
+        let Self { size, overhanging, bytes, code, first: _ } = self;
+        differences.value("the size of the flash", size, &other.size);
+        differences.value("the overhanging bootloader", overhanging, &other.overhanging);
+        differences.memory("flash", 0, bytes, &other.bytes);
+        let is_erased = |op: &Op| matches!(op, Op::Trap(Trap::Erased));
+        let mismatch = code.iter().zip(&other.code).position(|(ours, theirs)| is_erased(ours) != is_erased(theirs));
+        if let Some(at) = mismatch {
+            let address = 2 * at;
+            differences.value(
+                format_args!("flash {address:#06x} is erased"),
+                &is_erased(&code[at]),
+                &is_erased(&other.code[at]),
+            );
+        }
+    }
+
     fn decode(&mut self, at: usize) {
         let address = at as u32;
         let words = if self.overhanging.is_some_and(|start| 2 * at >= start) { self.size } else { self.size / 2 };
-        self.code[at] = cpu::decode(self.word(address), self.word(address + 1), address, words as u32);
+        self.code[at] = decode(self.word(address), self.word(address + 1), address, words as u32);
         if at == 0 {
             self.first = std::mem::replace(&mut self.code[0], Op::Trap(Trap::Start));
         }

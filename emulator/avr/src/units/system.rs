@@ -1,6 +1,6 @@
 //! The registers that govern the whole chip: clock, power, sleep and reset (sections 9 to 12).
 
-use crate::clock::Source;
+use crate::clock::ClockSource;
 use crate::units::{Reading, with_byte};
 
 const SE: u8 = 1 << 0;
@@ -24,12 +24,12 @@ pub(crate) enum SleepMode {
 
 impl SleepMode {
     /// Table 10-1.
-    pub fn runs(self, clock: Source) -> bool {
+    pub fn runs(self, clock: ClockSource) -> bool {
         match clock {
-            Source::Io => self == Self::Idle,
-            Source::Adc => matches!(self, Self::Idle | Self::NoiseReduction),
-            Source::Timer2 => matches!(self, Self::Idle | Self::PowerSave | Self::ExtendedStandby),
-            Source::Always | Source::Oscillator => true,
+            ClockSource::Io => self == Self::Idle,
+            ClockSource::Adc => matches!(self, Self::Idle | Self::NoiseReduction),
+            ClockSource::Timer2 => matches!(self, Self::Idle | Self::PowerSave | Self::ExtendedStandby),
+            ClockSource::Always | ClockSource::Oscillator => true,
         }
     }
 
@@ -107,7 +107,7 @@ impl System {
         1 << self.clock_shift
     }
 
-    pub fn runs(&self, clock: Source) -> bool {
+    pub fn runs(&self, clock: ClockSource) -> bool {
         self.sleeping.is_none_or(|mode| mode.runs(clock))
     }
 

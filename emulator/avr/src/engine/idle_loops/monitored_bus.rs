@@ -1,11 +1,11 @@
 //! The I/O bus, noting until when all that went over it would go the same way again.
 
-use crate::cpu::{Batch, Bus, Cpu};
-use crate::flash::Flash;
-use crate::io::Io;
+use crate::bus::IoBus;
+use crate::cpu::{Bus, Cpu, Flash};
+use crate::engine::interpreter::Batch;
 
-pub(super) struct Watchful<'a, 'b> {
-    io: &'a mut Io<'b>,
+pub(super) struct MonitoredBus<'a, 'b> {
+    io: &'a mut IoBus<'b>,
     pub holds_until: u64,
     /// The word address of an instruction that has read a running counter.
     pub counter_read_at: Option<u32>,
@@ -16,13 +16,13 @@ pub(super) struct Watchful<'a, 'b> {
     only_seeks: bool,
 }
 
-impl<'a, 'b> Watchful<'a, 'b> {
-    pub fn new(io: &'a mut Io<'b>, head: u32, limit: u64) -> Self {
+impl<'a, 'b> MonitoredBus<'a, 'b> {
+    pub fn new(io: &'a mut IoBus<'b>, head: u32, limit: u64) -> Self {
         Self { io, holds_until: limit, counter_read_at: None, head, pc: head, arrived: false, only_seeks: false }
     }
 
     /// Runs to `head` whatever happens on the way, and tells whether the CPU got there before any deadline.
-    pub fn seek(cpu: &mut Cpu, io: &'a mut Io<'b>, flash: &Flash, head: u32, give_up: u64) -> bool {
+    pub fn seek(cpu: &mut Cpu, io: &'a mut IoBus<'b>, flash: &Flash, head: u32, give_up: u64) -> bool {
         cpu.pc == head || Self { only_seeks: true, ..Self::new(io, head, give_up) }.run_to_head(cpu, flash, give_up)
     }
 
@@ -34,12 +34,12 @@ impl<'a, 'b> Watchful<'a, 'b> {
     }
 }
 
-impl Bus for Watchful<'_, '_> {
+impl Bus for MonitoredBus<'_, '_> {
     fn read(&mut self, address: u16, time: u64) -> u8 {
         if self.only_seeks {
             return self.io.read(address, time);
         }
-        self.io.schedule.catch_up(time, self.io.outside);
+        self.io.scheduler.catch_up(time, self.io.outside);
         let reading = self.io.peek(address, time);
         if reading.ramp.is_none() && !reading.has_side_effect {
             self.holds_until = self.holds_until.min(reading.holds_until);
@@ -52,7 +52,7 @@ impl Bus for Watchful<'_, '_> {
 
     fn write(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
         if !self.only_seeks {
-            self.io.schedule.catch_up(time, self.io.outside);
+            self.io.scheduler.catch_up(time, self.io.outside);
             self.holds_until = self.holds_until.min(self.io.peek(address, time).idle_until(value, mask));
         }
         self.io.write(address, value, mask, time)

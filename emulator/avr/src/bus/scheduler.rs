@@ -1,18 +1,19 @@
 //! The units of a chip, each in a slot with its clock and its one deadline, and the order in which they act.
 
 use crate::chip::Chip;
-use crate::clock::{Clock, NEVER, Source};
-use crate::outside::{Outside, Pin};
-use crate::pads::Pads;
-use crate::system::{SleepMode, System};
-use crate::units::{Context, Design, Requests, Shared, Signal, Unit};
+use crate::clock::{Clock, ClockSource, NEVER};
+use crate::compare::Differences;
+use crate::outside::Outside;
+use crate::pins::{Pin, Ports};
+use crate::units::system::{SleepMode, System};
+use crate::units::{Context, InterruptRequests, SharedState, Signal, Unit, UnitSpec};
 
 /// Units that answer each other through their pins get this many rounds at one instant.
 const MAX_ROUNDS: usize = 32;
 
-#[derive(Clone)]
-struct Slot {
-    design: &'static dyn Design,
+#[derive(Clone, Debug)]
+struct UnitSlot {
+    spec: &'static dyn UnitSpec,
     unit: Box<dyn Unit>,
     clock: Clock,
     watched: u128,
@@ -20,70 +21,93 @@ struct Slot {
     deadline: u64,
 }
 
-impl std::fmt::Debug for Slot {
+impl UnitSlot {
+    fn compare(&self, other: &Self, differences: &mut Differences) {
+        // The spec is a row of the chip's table, and the chips are compared by name.
+        let Self { spec, unit, clock, watched, deadline } = self;
+        let name = UnitName { spec: *spec, unit: unit.as_ref() };
+        differences.value(&name, unit.as_ref(), other.unit.as_ref());
+        differences.value(format_args!("the clock of {name}"), clock, &other.clock);
+        differences.value(format_args!("the pins watched by {name}"), watched, &other.watched);
+        differences.value(format_args!("the deadline of {name}"), deadline, &other.deadline);
+    }
+}
+
+/// Names a unit by its type and its first register, as in `Timer at 0x44`.
+struct UnitName<'a> {
+    spec: &'a dyn UnitSpec,
+    unit: &'a dyn Unit,
+}
+
+impl std::fmt::Display for UnitName<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{:?}", (&self.unit, self.clock, self.watched, self.deadline))
+        let state = format!("{:?}", self.unit);
+        let type_name = state.split(' ').next().unwrap_or_default();
+        match self.spec.registers().first() {
+            Some((address, _)) => write!(formatter, "{type_name} at {address:#04x}"),
+            None => formatter.write_str(type_name),
+        }
     }
 }
 
 /// At equal times the outside acts first, then the units in the order of the chip's table.
 #[derive(Clone, Debug)]
-pub(crate) struct Schedule {
-    slots: Vec<Slot>,
-    pub shared: Shared,
+pub(crate) struct Scheduler {
+    slots: Vec<UnitSlot>,
+    pub shared: SharedState,
     /// The pins that any unit watches.
     watched: u128,
     outside_deadline: u64,
     unit_deadline: u64,
     /// The outside was told something, so it must be sensed again.
-    outside_stirred: bool,
+    pins_dirty: bool,
     /// How many writes the I/O bus has taken.
     pub io_writes: u64,
     /// The RESET pin is low.
     pub reset_held: bool,
     /// Something happened that the CPU must not run past.
-    pub attention: bool,
+    pub exit_requested: bool,
 }
 
-impl Schedule {
+impl Scheduler {
     pub fn empty(hz: u64, eeprom: Vec<u8>) -> Self {
-        let requests = Requests { pending: 0, units: [0; 64] };
+        let interrupts = InterruptRequests { pending: 0, units: [0; 64] };
         Self {
             slots: Vec::new(),
-            shared: Shared {
-                pads: Pads::default(),
+            shared: SharedState {
+                ports: Ports::default(),
                 system: System::default(),
-                requests,
+                interrupts,
                 signals: Vec::new(),
                 hz,
                 eeprom,
                 halt: 0,
-                errands: Vec::new(),
+                core_requests: Vec::new(),
             },
             watched: 0,
             outside_deadline: NEVER,
             unit_deadline: NEVER,
-            outside_stirred: false,
+            pins_dirty: false,
             io_writes: 0,
             reset_held: false,
-            attention: false,
+            exit_requested: false,
         }
     }
 
     /// Gives every unit and register its reset value.
     pub fn reset(&mut self, chip: &Chip, reset_flags: u8, time: u64, outside: &mut dyn Outside) {
-        let slot = |&design: &&'static dyn Design| Slot {
-            design,
-            unit: design.build(),
+        let slot = |&spec: &&'static dyn UnitSpec| UnitSlot {
+            spec,
+            unit: spec.build(),
             clock: Clock::starting(time, 0),
             watched: 0,
             deadline: NEVER,
         };
         self.slots = chip.units.iter().map(slot).collect();
-        self.shared.pads.reset();
+        self.shared.ports.reset();
         self.shared.system = System::after_reset(reset_flags, chip.power_bits);
-        self.shared.requests.pending = 0;
-        (self.watched, self.unit_deadline, self.outside_stirred) = (0, NEVER, true);
+        self.shared.interrupts.pending = 0;
+        (self.watched, self.unit_deadline, self.pins_dirty) = (0, NEVER, true);
         self.shared.signals.push(Signal::Started);
         self.update_clocks(time, outside);
     }
@@ -104,17 +128,17 @@ impl Schedule {
     fn next(&mut self, outside: &mut dyn Outside) {
         let due = self.next_event();
         if due == self.outside_deadline {
-            self.outside_stirred = true;
+            self.pins_dirty = true;
         } else if let Some(index) = self.slots.iter().position(|slot| slot.deadline == due) {
-            self.call(index, due, outside, |unit, cx| unit.fire(cx));
+            self.call(index, due, outside, |unit, cx| unit.on_deadline(cx));
         }
         self.settle(due, outside);
-        self.attention |= outside.wants_stop();
+        self.exit_requested |= outside.wants_stop();
     }
 
     /// Looks at the outside again, since it may have been changed between runs.
     pub fn resume(&mut self, time: u64, outside: &mut dyn Outside) {
-        self.outside_stirred = true;
+        self.pins_dirty = true;
         self.settle(time, outside);
     }
 
@@ -135,12 +159,12 @@ impl Schedule {
             watched: &mut slot.watched,
             chip: &mut self.shared,
             outside,
-            outside_stirred: false,
+            pins_dirty: false,
             unit: index as u8,
         };
         let result = action(slot.unit.as_mut(), &mut cx);
-        self.outside_stirred |= cx.outside_stirred;
-        self.attention |= !self.shared.errands.is_empty();
+        self.pins_dirty |= cx.pins_dirty;
+        self.exit_requested |= !self.shared.core_requests.is_empty();
         let deadline = slot.clock.time_of(slot.unit.deadline()).max(time);
         let rewatched = watched != slot.watched;
         if std::mem::replace(&mut slot.deadline, deadline) != deadline {
@@ -155,7 +179,7 @@ impl Schedule {
     /// Carries signals between units, and pin changes to the outside and back, until all is quiet.
     #[inline]
     pub fn settle(&mut self, time: u64, outside: &mut dyn Outside) {
-        if self.outside_stirred || self.shared.pads.is_stale() || !self.shared.signals.is_empty() {
+        if self.pins_dirty || self.shared.ports.is_stale() || !self.shared.signals.is_empty() {
             self.settle_rounds(time, outside);
         }
     }
@@ -163,21 +187,21 @@ impl Schedule {
     /// Writes the bits of `mask` in PORTx. Bit-banging flips one plain output at a time, so that has a short path.
     #[inline(always)]
     pub fn write_port(&mut self, port: usize, value: u8, mask: u8, time: u64, outside: &mut dyn Outside) {
-        let pads = &mut self.shared.pads;
-        let changed = (pads.data(port) ^ value) & mask;
+        let ports = &mut self.shared.ports;
+        let changed = (ports.data(port) ^ value) & mask;
         if changed == 0 {
             return;
         }
-        match pads.flip_output(port, changed) {
+        match ports.flip_output(port, changed) {
             Some((pin, drive)) if outside.flip(pin, drive, time) => {
-                let flipped = pads.flip_level(pin, time);
+                let flipped = ports.flip_level(pin, time);
                 if pin.mask() & self.watched == 0 {
                     return;
                 }
                 self.notify(pin.mask(), flipped, time, outside);
             }
-            Some(_) => self.outside_stirred = true,
-            None => pads.set_data(port, pads.data(port) ^ changed),
+            Some(_) => self.pins_dirty = true,
+            None => ports.set_data(port, ports.data(port) ^ changed),
         }
         self.settle_rounds(time, outside);
     }
@@ -187,8 +211,8 @@ impl Schedule {
             if !self.shared.signals.is_empty() {
                 self.broadcast(time, outside);
             }
-            let mut stirred = std::mem::take(&mut self.outside_stirred);
-            while let Some((port, changed, drive)) = self.shared.pads.next_change() {
+            let mut stirred = std::mem::take(&mut self.pins_dirty);
+            while let Some((port, changed, drive)) = self.shared.ports.next_change() {
                 outside.drive(port, changed, drive);
                 stirred = true;
             }
@@ -197,9 +221,9 @@ impl Schedule {
             }
             let sensed = outside.sense(time);
             self.outside_deadline = sensed.next_event.max(time + 1);
-            let flipped = self.shared.pads.set_levels(sensed.levels, time);
+            let flipped = self.shared.ports.set_levels(sensed.levels, time);
             let reset_held = sensed.levels & Pin::RESET.mask() == 0;
-            self.attention |= reset_held != self.reset_held || sensed.is_curious;
+            self.exit_requested |= reset_held != self.reset_held || sensed.needs_backtrace;
             self.reset_held = reset_held;
             if (sensed.touched | flipped) & self.watched == 0 {
                 return;
@@ -222,7 +246,7 @@ impl Schedule {
         while !self.shared.signals.is_empty() {
             let signal = self.shared.signals.remove(0);
             for index in 0..self.slots.len() {
-                self.call(index, time, outside, |unit, cx| unit.hear(signal, cx));
+                self.call(index, time, outside, |unit, cx| unit.on_signal(signal, cx));
             }
         }
     }
@@ -230,12 +254,12 @@ impl Schedule {
     /// Starts, stops and divides each unit's clock as the system registers and the sleep state now say.
     pub fn update_clocks(&mut self, time: u64, outside: &mut dyn Outside) {
         for index in 0..self.slots.len() {
-            let (design, system) = (self.slots[index].design, &self.shared.system);
-            let shift = if design.clock() == Source::Oscillator { 0 } else { system.clock_shift };
-            let running = system.runs(design.clock()) && self.is_powered(index);
+            let (spec, system) = (self.slots[index].spec, &self.shared.system);
+            let shift = if spec.clock() == ClockSource::Oscillator { 0 } else { system.clock_shift };
+            let running = system.runs(spec.clock()) && self.is_powered(index);
             self.slots[index].clock.change(time, shift, running);
         }
-        self.attention = true;
+        self.exit_requested = true;
         self.signal(Signal::ClocksChanged, time, outside);
     }
 
@@ -251,8 +275,45 @@ impl Schedule {
         copy
     }
 
+    /// Notes how two schedulers differ. Both must be [caught up](Self::caught_up).
+    pub fn compare(&self, other: &Self, differences: &mut Differences) {
+        let Self {
+            slots,
+            shared,
+            watched,
+            outside_deadline,
+            unit_deadline,
+            pins_dirty,
+            io_writes,
+            reset_held,
+            exit_requested,
+        } = self;
+        differences.value("the number of units", &slots.len(), &other.slots.len());
+        for (slot, other_slot) in slots.iter().zip(&other.slots) {
+            slot.compare(other_slot, differences);
+        }
+        differences.value("the watched pins", watched, &other.watched);
+        differences.value("the outside's deadline", outside_deadline, &other.outside_deadline);
+        differences.value("the units' deadline", unit_deadline, &other.unit_deadline);
+        differences.value("pins dirty", pins_dirty, &other.pins_dirty);
+        differences.value("I/O writes", io_writes, &other.io_writes);
+        differences.value("reset held", reset_held, &other.reset_held);
+        differences.value("exit requested", exit_requested, &other.exit_requested);
+
+        let SharedState { ports, system, interrupts, signals, hz, eeprom, halt, core_requests } = shared;
+        let other = &other.shared;
+        differences.value("the ports", ports, &other.ports);
+        differences.value("the system registers", system, &other.system);
+        differences.value("the interrupt requests", interrupts, &other.interrupts);
+        differences.value("the signals between units", signals, &other.signals);
+        differences.value("the units' frequency", hz, &other.hz);
+        differences.memory("EEPROM", 0, eeprom, &other.eeprom);
+        differences.value("the cycles to halt", halt, &other.halt);
+        differences.value("the core requests", core_requests, &other.core_requests);
+    }
+
     pub fn is_powered(&self, index: usize) -> bool {
-        self.slots[index].design.power_bit().is_none_or(|bit| self.shared.system.is_powered(bit))
+        self.slots[index].spec.power_bit().is_none_or(|bit| self.shared.system.is_powered(bit))
     }
 
     /// The oscillator cycle at which a unit's clock reaches `tick`.
@@ -262,15 +323,15 @@ impl Schedule {
 
     /// Whether a pending interrupt ends this sleep.
     pub fn wakes_from(&self, mode: SleepMode) -> bool {
-        let requests = &self.shared.requests;
-        let wakes = |vector: usize| self.slots[usize::from(requests.units[vector])].design.wakes_from(mode);
+        let requests = &self.shared.interrupts;
+        let wakes = |vector: usize| self.slots[usize::from(requests.units[vector])].spec.wakes_from(mode);
         requests.pending != 0 && (0..64).any(|vector| requests.pending >> vector & 1 != 0 && wakes(vector))
     }
 
     /// Takes the pending interrupt with the lowest vector (section 7.7).
     pub fn acknowledge(&mut self, time: u64, outside: &mut dyn Outside) -> u8 {
-        let vector = self.shared.requests.pending.trailing_zeros() as u8;
-        let index = self.shared.requests.units[usize::from(vector)].into();
+        let vector = self.shared.interrupts.pending.trailing_zeros() as u8;
+        let index = self.shared.interrupts.units[usize::from(vector)].into();
         self.call(index, time, outside, |unit, cx| unit.acknowledge(vector, cx));
         self.settle(time, outside);
         vector

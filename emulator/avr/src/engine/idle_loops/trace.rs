@@ -11,8 +11,8 @@ use super::byte::Byte;
 use super::lanes::Lanes;
 use super::operation::Operation;
 use super::{Outline, outline};
+use crate::bus::IoBus;
 use crate::cpu::{Bus, Cpu, SREG};
-use crate::io::Io;
 
 /// The number of one of the bytes that a pass works with. Each is written once.
 pub(super) type Slot = u8;
@@ -30,7 +30,7 @@ pub(super) enum Step {
 }
 
 /// A byte that a pass reads before it writes it.
-pub(super) struct Input {
+pub(super) struct TraceInput {
     pub address: u16,
     pub slot: Slot,
     /// Where the pass leaves that address.
@@ -51,7 +51,7 @@ pub(super) struct Trace {
     pub shield: Option<u64>,
     /// Whether the I flag is ever set in it.
     pub is_interruptible: bool,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<TraceInput>,
     pub steps: Vec<Step>,
     /// The addresses that it writes.
     pub outputs: Vec<(u16, Slot)>,
@@ -65,7 +65,7 @@ pub(super) fn byte_at(cpu: &mut Cpu, address: u16) -> &mut u8 {
 
 impl Trace {
     /// Leaves out the passes that end before `limit` and would go as the recorded one did, and tells how many.
-    pub fn skip(&mut self, cpu: &mut Cpu, io: &mut Io, lanes: &mut Lanes, limit: u64) -> u64 {
+    pub fn skip(&mut self, cpu: &mut Cpu, io: &mut IoBus, lanes: &mut Lanes, limit: u64) -> u64 {
         let limit = if outline(cpu) == self.outline { limit.min(io.deadline(self.is_interruptible)) } else { 0 };
         let passes = loop {
             lanes.begin(limit.saturating_sub(cpu.now + 1) / self.length);
@@ -84,8 +84,8 @@ impl Trace {
             *byte_at(cpu, address) = lanes.in_lane(self.slots[usize::from(slot)], passes as usize - 1);
         }
         cpu.now += passes * self.length;
-        cpu.shielded_at = self.shield.map_or(cpu.shielded_at, |after| cpu.now - self.length + after);
-        io.schedule.io_writes += passes * self.writes;
+        cpu.irq_inhibit_at = self.shield.map_or(cpu.irq_inhibit_at, |after| cpu.now - self.length + after);
+        io.scheduler.io_writes += passes * self.writes;
         passes
     }
 
@@ -104,7 +104,7 @@ impl Trace {
 
 /// Fills the slots, and gives the time until which the I/O registers go on as was assumed.
 #[multiversion(targets("x86_64+avx2"))]
-fn evaluate(trace: &mut Trace, cpu: &mut Cpu, io: &mut Io, lanes: &mut Lanes) -> u64 {
+fn evaluate(trace: &mut Trace, cpu: &mut Cpu, io: &mut IoBus, lanes: &mut Lanes) -> u64 {
     let (slots, mut holds_until) = (&mut trace.slots, u64::MAX);
     for input in &trace.inputs {
         slots[usize::from(input.slot)] = Byte::plain(*byte_at(cpu, input.address)).with_unknown(input.scratch);

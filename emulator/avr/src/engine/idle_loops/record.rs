@@ -9,17 +9,17 @@ use std::ops::RangeInclusive;
 use super::byte::Byte;
 use super::operation::{Operation, Word};
 use super::outline;
-use super::trace::{Input, SLOTS, Slot, Step, Trace, byte_at};
+use super::trace::{SLOTS, Slot, Step, Trace, TraceInput, byte_at};
+use crate::bus::IoBus;
 use crate::cpu::alu::{self, I};
-use crate::cpu::{Batch, Bus, Cpu, Op, SREG, Z};
-use crate::flash::Flash;
-use crate::io::Io;
+use crate::cpu::{Bus, Cpu, Flash, Op, SREG, Z};
+use crate::engine::step;
 
 /// The most instructions in a pass.
 const LONGEST: usize = 600;
 
 /// Runs from here until the CPU has been back `returns` times, or up to `limit`, or to an instruction that traps.
-pub(super) fn record(cpu: &mut Cpu, io: &mut Io, flash: &Flash, limit: u64, mut returns: u32) -> Option<Box<Trace>> {
+pub(super) fn record(cpu: &mut Cpu, io: &mut IoBus, flash: &Flash, limit: u64, mut returns: u32) -> Option<Box<Trace>> {
     let trace = Box::new(Trace {
         outline: outline(cpu),
         length: 0,
@@ -43,8 +43,8 @@ pub(super) fn record(cpu: &mut Cpu, io: &mut Io, flash: &Flash, limit: u64, mut 
         recorder.trace.is_interruptible |= enabled;
         recorder.sum_goes_on = matches!(next, Some(Op::Adc { .. } | Op::Sbc { .. } | Op::Cpc { .. } | Op::Sbci { .. }));
         recorder.before(op, io)?;
-        Batch::run(recorder.cpu, io, flash.code(), flash.bytes(), 0);
-        recorder.after(op).filter(|()| recorder.cpu.tripwires.tripped.is_empty())?;
+        step::run_instruction(recorder.cpu, io, flash.code(), flash.bytes());
+        recorder.after(op).filter(|()| recorder.cpu.watchpoints.hits.is_empty())?;
         returns -= u32::from(outline(recorder.cpu) == recorder.trace.outline);
         if returns == 0 {
             return recorder.finish();
@@ -69,7 +69,7 @@ const ZERO: Slot = 0;
 
 impl Recorder<'_> {
     /// It gives nothing if no waiting loop would have this instruction.
-    fn before(&mut self, op: Op, io: &mut Io) -> Option<()> {
+    fn before(&mut self, op: Op, io: &mut IoBus) -> Option<()> {
         match op {
             Op::Nop | Op::Rjmp { .. } | Op::Jmp { .. } | Op::Rcall { .. } | Op::Call { .. } | Op::Ldi { .. } => {}
             // A register less itself is zero, whatever it held.
@@ -163,7 +163,7 @@ impl Recorder<'_> {
         let is_untouched = |address, slot| inputs.iter().any(|input| (input.address, input.slot) == (address, slot));
         outputs.extend(self.places.into_iter().filter(|&(address, slot)| !is_untouched(address, slot)));
         *length = self.cpu.now - self.start;
-        *shield = self.cpu.shielded_at.checked_sub(self.start).filter(|&after| after > 0);
+        *shield = self.cpu.irq_inhibit_at.checked_sub(self.start).filter(|&after| after > 0);
         (self.used <= SLOTS).then_some(self.trace)
     }
 
@@ -182,7 +182,7 @@ impl Recorder<'_> {
     fn get(&mut self, address: u16) -> Slot {
         self.places.get(&address).copied().unwrap_or_else(|| {
             let slot = self.new_slot();
-            self.trace.inputs.push(Input { address, slot, end: slot, scratch: 0 });
+            self.trace.inputs.push(TraceInput { address, slot, end: slot, scratch: 0 });
             self.places.insert(address, slot);
             slot
         })

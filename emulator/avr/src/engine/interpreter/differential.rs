@@ -2,67 +2,13 @@
 
 use std::collections::HashSet;
 
-use avr_emulator::{DataBus, IoBus, NoHooks, OPCODE_INVENTORY, OpcodeKind as Kind, ProgramBus, StepError};
+use avr_emulator::{OPCODE_INVENTORY, OpcodeKind as Kind, StepError};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Batch, Bus, Cpu, Layout, Op, Trap, decode, errata};
-
-const RAM_END: u16 = 0x8ff;
-
-/// avr-emulator's CPU with flat memory.
-pub(super) struct Oracle {
-    pub cpu: avr_emulator::Cpu,
-    pub memory: Vec<u8>,
-    pub io_writes: Vec<(u8, u8)>,
-}
-
-struct Program<'a>(&'a [u16]);
-struct Data<'a>(&'a mut [u8]);
-struct Io<'a>(&'a mut [u8], &'a mut Vec<(u8, u8)>);
-
-impl ProgramBus for Program<'_> {
-    fn read_word(&mut self, address: u32) -> u16 {
-        self.0[address as usize % self.0.len()]
-    }
-}
-
-impl DataBus for Data<'_> {
-    fn read(&mut self, address: u32) -> u8 {
-        self.0[address as usize - 0x60]
-    }
-    fn write(&mut self, address: u32, value: u8) {
-        self.0[address as usize - 0x60] = value;
-    }
-}
-
-impl IoBus for Io<'_> {
-    fn read_io(&mut self, address: u8) -> u8 {
-        self.0[usize::from(address) + 0x20]
-    }
-    fn write_io(&mut self, address: u8, value: u8) {
-        self.0[usize::from(address) + 0x20] = value;
-        self.1.push((address, value));
-    }
-}
-
-impl Oracle {
-    pub fn new(wide_pc: bool) -> Self {
-        let cpu = avr_emulator::Cpu::new(errata::profile(wide_pc));
-        Self { cpu, memory: vec![0; usize::from(RAM_END) + 1], io_writes: Vec::new() }
-    }
-
-    pub fn step(&mut self, program: &[u16]) -> Result<u64, StepError> {
-        let (io, data) = self.memory.split_at_mut(0x60);
-        let mut io = Io(io, &mut self.io_writes);
-        Ok(self.cpu.step(&mut Program(program), &mut Data(data), &mut io, &mut NoHooks)?.cycles.min.into())
-    }
-
-    pub fn interrupt(&mut self) -> u64 {
-        let (io, data) = self.memory.split_at_mut(0x60);
-        self.cpu.interrupt_entry(&mut Data(data), &mut Io(io, &mut self.io_writes), 2).cycles.into()
-    }
-}
+use super::Batch;
+use crate::cpu::oracle::{Oracle, RAM_END};
+use crate::cpu::{Bus, Cpu, MemoryLayout, Op, Trap, decode, errata};
 
 struct FlatIo([u8; 0x100]);
 
@@ -114,7 +60,8 @@ fn oracle_like(cpu: &Cpu, io: &FlatIo) -> Oracle {
 fn compare_every_opcode(words: u32, seed: u64) -> HashSet<String> {
     let wide_pc = words > 0x1_0000;
     let mut rng = Pcg64Mcg::seed_from_u64(seed);
-    let mut cpu = Cpu::new(Layout { ram_start: 0x100, ram_end: RAM_END, wide_pc, rampz_mask: 3 * u8::from(wide_pc) });
+    let mut cpu =
+        Cpu::new(MemoryLayout { ram_start: 0x100, ram_end: RAM_END, wide_pc, rampz_mask: 3 * u8::from(wide_pc) });
     let mut io = FlatIo([0; 0x100]);
     let mut program: Vec<u16> = (0..words).map(|_| rng.random()).collect();
     let mut flash: Vec<u8> = program.iter().flat_map(|word| word.to_le_bytes()).collect();

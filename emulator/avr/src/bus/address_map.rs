@@ -1,9 +1,9 @@
 //! Which register answers at each I/O address of a chip.
 
 use crate::chip::Chip;
-use crate::outside::Pin;
-use crate::system::{self, SystemRegister};
+use crate::pins::Pin;
 use crate::units::Register;
+use crate::units::system::{self, SystemRegister};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
@@ -35,8 +35,8 @@ impl AddressMap {
         let second_prr = (chip.power_bits > 0xff).then_some((0x65, SystemRegister::Prr(1)));
         let system =
             system::REGISTERS.into_iter().chain(second_prr).map(|(at, register)| (at, Target::System(register)));
-        let units = chip.units.iter().zip(0..).flat_map(|(design, unit)| {
-            design.registers().into_iter().map(move |(at, register)| (at, Target::Unit(unit, register)))
+        let units = chip.units.iter().zip(0..).flat_map(|(spec, unit)| {
+            spec.registers().into_iter().map(move |(at, register)| (at, Target::Unit(unit, register)))
         });
         let missing = chip.not_modelled.iter().map(|&(at, feature)| (at, Target::NotModelled(feature)));
 

@@ -7,18 +7,17 @@
 
 mod byte;
 mod lanes;
+mod monitored_bus;
 mod operation;
 mod record;
 mod trace;
-mod watchful;
 
 use lanes::Lanes;
+use monitored_bus::MonitoredBus;
 use trace::Trace;
-use watchful::Watchful;
 
-use crate::cpu::{Bus, Cpu, alu};
-use crate::flash::Flash;
-use crate::io::Io;
+use crate::bus::IoBus;
+use crate::cpu::{Bus, Cpu, Flash, alu};
 
 /// In CPU cycles: the longest pass that is looked for.
 const LONGEST_PASS: u64 = 4096;
@@ -51,7 +50,7 @@ struct Watched {
 
 /// Decides when to look for a loop. None of this is state: it changes the speed of a run and nothing else.
 #[derive(Default)]
-pub(crate) struct Skipper {
+pub(crate) struct LoopSkipper {
     /// The time of the next look.
     pub due: u64,
     pause: u64,
@@ -67,13 +66,13 @@ pub(crate) struct Skipper {
     pub skipped: u64,
 }
 
-impl Clone for Skipper {
+impl Clone for LoopSkipper {
     fn clone(&self) -> Self {
         Self { skipped: self.skipped, ..Self::default() }
     }
 }
 
-impl Skipper {
+impl LoopSkipper {
     /// An interrupt has begun. The registers take a while to forget the values from before it.
     pub fn disturbed(&mut self, now: u64) {
         self.due = self.due.max(now + self.pass / 3);
@@ -85,7 +84,7 @@ impl Skipper {
     }
 
     /// Runs no further than a batch would with this `limit`, and stops before an instruction that traps.
-    pub fn run(&mut self, cpu: &mut Cpu, io: &mut Io, flash: &Flash, limit: u64) {
+    pub fn run(&mut self, cpu: &mut Cpu, io: &mut IoBus, flash: &Flash, limit: u64) {
         let Some(mut watched) = self.watched.take() else { return self.search(cpu, io, flash, limit) };
         if self.watch(&mut watched, cpu, io, flash, limit) >= FEWEST_PASSES {
             (watched.tries_left, self.failures, self.pause) = (TRIES, 0, 0);
@@ -101,22 +100,22 @@ impl Skipper {
     }
 
     /// Runs until the state recurs or a running counter is read.
-    fn search(&mut self, cpu: &mut Cpu, io: &mut Io, flash: &Flash, limit: u64) {
-        let (start, io_writes, head) = (cpu.now, io.schedule.io_writes, (outline(cpu), cpu.sreg));
+    fn search(&mut self, cpu: &mut Cpu, io: &mut IoBus, flash: &Flash, limit: u64) {
+        let (start, io_writes, head) = (cpu.now, io.scheduler.io_writes, (outline(cpu), cpu.sreg));
         // While a loop keeps being found, a look that takes longer than its pass has started too early.
         let patience = if self.pause == 0 && self.pass > 0 { self.pass + 1 } else { LONGEST_PASS * cpu.period };
         self.data.clear();
         self.data.extend(&cpu.data[..=cpu.layout.ram_end.into()]);
-        let mut bus = Watchful::new(io, cpu.pc, limit);
+        let mut bus = MonitoredBus::new(io, cpu.pc, limit);
         while bus.run_to_head(cpu, flash, start + patience) {
             if (outline(cpu), cpu.sreg) == head && cpu.data.starts_with(&self.data) {
                 (self.due, self.pause, self.pass) = (bus.holds_until, 0, cpu.now - start);
                 // A write at the end of the last pass must still come before the event.
                 let passes = (bus.holds_until - 1 - cpu.now) / self.pass;
                 let length = passes * self.pass;
-                cpu.shielded_at += if cpu.shielded_at > start { length } else { 0 };
+                cpu.irq_inhibit_at += if cpu.irq_inhibit_at > start { length } else { 0 };
                 cpu.now += length;
-                io.schedule.io_writes += passes * (io.schedule.io_writes - io_writes);
+                io.scheduler.io_writes += passes * (io.scheduler.io_writes - io_writes);
                 self.skipped += length;
                 return;
             }
@@ -131,7 +130,7 @@ impl Skipper {
     }
 
     /// Runs to the loop's head, and records a pass or skips some. It tells how many it skipped.
-    fn watch(&mut self, watched: &mut Watched, cpu: &mut Cpu, io: &mut Io, flash: &Flash, limit: u64) -> u64 {
+    fn watch(&mut self, watched: &mut Watched, cpu: &mut Cpu, io: &mut IoBus, flash: &Flash, limit: u64) -> u64 {
         let length = watched.trace.as_ref().map_or(0, |trace| trace.length);
         if limit - cpu.now <= FEWEST_PASSES * length {
             self.due = limit;
@@ -139,7 +138,7 @@ impl Skipper {
         }
         let give_up =
             cpu.now + if length > 0 { length + LONGEST_HANDLER * cpu.period } else { LONGEST_PASS * cpu.period };
-        if !Watchful::seek(cpu, io, flash, watched.head, limit.min(give_up)) {
+        if !MonitoredBus::seek(cpu, io, flash, watched.head, limit.min(give_up)) {
             return 0;
         }
         let Some(trace) = &mut watched.trace else {

@@ -1,6 +1,6 @@
 //! The I/O ports and the pads behind them (section 14).
 
-use crate::outside::{Pin, PortDrive};
+use super::{Pin, PortDrive};
 
 /// Who overrides a pin. A later owner wins over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Forced {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Port {
+struct PortState {
     direction: u8,
     data: u8,
     /// Only serial units set directions, and they share no pins.
@@ -69,7 +69,7 @@ struct Port {
     drive: PortDrive,
 }
 
-impl Port {
+impl PortState {
     #[inline]
     fn level(&self) -> u8 {
         if self.forced == 0 {
@@ -84,23 +84,23 @@ impl Port {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Pads {
-    ports: [Port; Pin::PORTS],
+pub(crate) struct Ports {
+    ports: [PortState; Pin::PORTS],
     /// Ports whose drive may have changed.
     stale: u16,
     pull_ups_disabled: bool,
     /// Pins whose digital input buffer is off (DIDRn).
-    deaf: u128,
+    input_disabled: u128,
     levels: u128,
     levels_before: u128,
     changed_at: u64,
 }
 
-impl Pads {
+impl Ports {
     /// Makes every pin a plain input.
     pub fn reset(&mut self) {
-        self.ports = self.ports.map(|port| Port { drive: port.drive, ..Port::default() });
-        self.deaf = 0;
+        self.ports = self.ports.map(|port| PortState { drive: port.drive, ..PortState::default() });
+        self.input_disabled = 0;
         self.disable_pull_ups(false);
     }
 
@@ -154,7 +154,7 @@ impl Pads {
     }
 
     pub fn disable_input(&mut self, pin: Pin, disabled: bool) {
-        self.deaf = self.deaf & !pin.mask() | if disabled { pin.mask() } else { 0 };
+        self.input_disabled = self.input_disabled & !pin.mask() | if disabled { pin.mask() } else { 0 };
     }
 
     pub fn set_override(&mut self, pin: Pin, owner: Owner, hold: Override) {
@@ -198,12 +198,12 @@ impl Pads {
             (self.levels_before, self.changed_at) = (self.levels, time);
         }
         self.levels = levels;
-        flipped & !self.deaf
+        flipped & !self.input_disabled
     }
 
     /// The level on the pad itself.
     pub fn is_high(&self, pin: Pin) -> bool {
-        self.levels & !self.deaf & pin.mask() != 0
+        self.levels & !self.input_disabled & pin.mask() != 0
     }
 
     /// When the input synchroniser, clocked every `period`, has caught up with the pads (section 14.2.4).
@@ -215,6 +215,6 @@ impl Pads {
     #[inline]
     pub fn input(&self, port: usize, time: u64, period: u64) -> u8 {
         let levels = if time < self.settled_at(period) { self.levels_before } else { self.levels };
-        (levels & !self.deaf).to_le_bytes()[port]
+        (levels & !self.input_disabled).to_le_bytes()[port]
     }
 }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::outside::Pin;
+use crate::pins::Pin;
 
 /// Something that the firmware did which its author may want to hear of. It never changes the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notice {
+pub enum ChipEvent {
     /// The firmware used this feature, which the emulator lacks.
     NotModelled(&'static str),
     /// The program counter reached flash that was never programmed.
@@ -37,7 +37,7 @@ pub enum Notice {
     NoHandler(&'static str),
     /// The watchdog reset the chip, outside a bootloader.
     WatchdogReset,
-    /// The firmware read a pin that it was [told to watch](crate::Mcu::watch_for_floating), while that floated.
+    /// The firmware read a pin that it was told to watch with `Mcu::watch_for_floating`, while that floated.
     FloatingPinRead(Pin),
     /// This USART lost a frame, because its buffer was full.
     Overrun(u8),
@@ -52,39 +52,41 @@ pub struct Call {
     pub target: Option<u32>,
 }
 
-impl fmt::Display for Notice {
+impl fmt::Display for ChipEvent {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Notice::NotModelled(feature) => write!(formatter, "the firmware uses {feature}, which is not modelled"),
-            Notice::ErasedFlash => formatter.write_str("the firmware ran into empty flash"),
-            Notice::StackOverflow { into_heap } => {
+            ChipEvent::NotModelled(feature) => write!(formatter, "the firmware uses {feature}, which is not modelled"),
+            ChipEvent::ErasedFlash => formatter.write_str("the firmware ran into empty flash"),
+            ChipEvent::StackOverflow { into_heap } => {
                 write!(formatter, "the stack ran into the {}", if *into_heap { "heap" } else { "variables" })
             }
-            Notice::OutsideRam { address, writes } => {
+            ChipEvent::OutsideRam { address, writes } => {
                 write!(
                     formatter,
                     "the firmware {} {address:#06x}, outside the RAM",
                     if *writes { "wrote to" } else { "read" }
                 )
             }
-            Notice::JumpToZero => formatter.write_str("the firmware jumped back to address zero, and so restarted"),
-            Notice::NoHandler(name) => {
+            ChipEvent::JumpToZero => formatter.write_str("the firmware jumped back to address zero, and so restarted"),
+            ChipEvent::NoHandler(name) => {
                 write!(formatter, "the interrupt {name}_vect has no handler, so the firmware restarted")
             }
-            Notice::WatchdogReset => formatter.write_str("the watchdog reset the chip"),
-            Notice::FloatingPinRead(pin) => write!(formatter, "the firmware read {pin} while it floats"),
-            Notice::Overrun(number) => {
+            ChipEvent::WatchdogReset => formatter.write_str("the watchdog reset the chip"),
+            ChipEvent::FloatingPinRead(pin) => write!(formatter, "the firmware read {pin} while it floats"),
+            ChipEvent::Overrun(number) => {
                 write!(formatter, "serial overrun: USART{number} lost a byte that was not read in time")
             }
-            Notice::EdgeInSleep(number) => {
+            ChipEvent::EdgeInSleep(number) => {
                 write!(
                     formatter,
                     "an edge on INT{number} does not end this sleep; the datasheet allows only a low level"
                 )
             }
-            Notice::LockedFlash => formatter.write_str("the board's lock bits keep SPM from changing the boot section"),
-            Notice::SpmOutsideBootSection => formatter.write_str("SPM does nothing outside the boot section"),
-            Notice::TransmitterOff(number) => {
+            ChipEvent::LockedFlash => {
+                formatter.write_str("the board's lock bits keep SPM from changing the boot section")
+            }
+            ChipEvent::SpmOutsideBootSection => formatter.write_str("SPM does nothing outside the boot section"),
+            ChipEvent::TransmitterOff(number) => {
                 write!(formatter, "the firmware writes to USART{number} while it is off; is `Serial.begin()` missing?")
             }
         }

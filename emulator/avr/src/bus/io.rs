@@ -1,0 +1,132 @@
+//! The I/O bus: takes each access of the CPU to the register that answers it, at its exact cycle.
+
+use super::{AddressMap, Scheduler, Target};
+use crate::cpu::Bus;
+use crate::outside::{ChipEvent, Outside};
+use crate::units::system::SystemRegister;
+use crate::units::{Ramp, Reading};
+
+pub(crate) struct IoBus<'a> {
+    pub map: &'a AddressMap,
+    pub scheduler: &'a mut Scheduler,
+    pub outside: &'a mut dyn Outside,
+}
+
+impl IoBus<'_> {
+    /// Everything due by `time` must have happened.
+    pub fn peek(&mut self, address: u16, time: u64) -> Reading {
+        let (ports, system) = (&self.scheduler.shared.ports, &self.scheduler.shared.system);
+        let reading = match self.map.get(address) {
+            Target::Reserved | Target::NotModelled(_) => Reading::setting(0),
+            Target::Input(port) => {
+                let reading = Reading::status(ports.input(port.into(), time, system.period()));
+                let settled = ports.settled_at(system.period());
+                if time < settled { reading.until(settled) } else { reading }
+            }
+            Target::Direction(port) => Reading::setting(ports.direction(port.into())),
+            Target::Data(port) => Reading::setting(ports.data(port.into())),
+            Target::System(register) => system.peek(register, time),
+            Target::Unit(index, register) => {
+                let reading = self.scheduler.call(index.into(), time, self.outside, |unit, cx| {
+                    unit.catch_up(cx.now);
+                    unit.peek(register, cx)
+                });
+                let time_of = |tick: u64| self.scheduler.time_of(index.into(), tick);
+                let ramp = reading.ramp.map(|ramp| Ramp {
+                    first_step: time_of(ramp.first_step),
+                    shift: ramp.shift + self.scheduler.shared.system.clock_shift,
+                    until: time_of(ramp.until).min(self.scheduler.next_event()),
+                    ..ramp
+                });
+                Reading { ramp, ..reading.until(time_of(reading.holds_until)) }
+            }
+        };
+        reading.until(reading.holds_until.min(self.scheduler.next_event()))
+    }
+
+    /// SBI and CBI act on one bit, so the others are written as whatever leaves them alone (section 8.5).
+    fn merge_bit(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u8 {
+        match self.map.get(address) {
+            Target::Input(_) => value,
+            Target::Unit(_, register) if register.is_all_flags() => value,
+            Target::Direction(port) => self.scheduler.shared.ports.direction(port.into()) & !mask | value,
+            Target::Data(port) => self.scheduler.shared.ports.data(port.into()) & !mask | value,
+            _ => self.peek(address, time).value & !mask | value,
+        }
+    }
+
+    #[inline(never)]
+    fn write_any(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
+        self.scheduler.catch_up(time, self.outside);
+        let value = if mask == 0xff { value } else { self.merge_bit(address, value, mask, time) };
+        let ports = &mut self.scheduler.shared.ports;
+        let existing = |port: u8| value & self.map.port_pins(port);
+        match self.map.get(address) {
+            Target::Reserved => {}
+            Target::NotModelled(_) if value == 0 => {}
+            Target::NotModelled(feature) => {
+                self.outside.report(time, ChipEvent::NotModelled(feature));
+                self.scheduler.exit_requested = true;
+            }
+            // Section 14.2.2.
+            Target::Input(port) => ports.set_data(port.into(), ports.data(port.into()) ^ existing(port)),
+            Target::Direction(port) => ports.set_direction(port.into(), existing(port)),
+            Target::Data(port) => ports.set_data(port.into(), existing(port)),
+            Target::System(register) => self.write_system(register, value, time),
+            Target::Unit(index, register) => {
+                if self.scheduler.is_powered(index.into()) {
+                    self.scheduler.call(index.into(), time, self.outside, |unit, cx| unit.write(register, value, cx));
+                }
+            }
+        }
+        self.scheduler.settle(time, self.outside);
+        std::mem::take(&mut self.scheduler.shared.halt)
+    }
+
+    fn write_system(&mut self, register: SystemRegister, value: u8, time: u64) {
+        let shared = &mut self.scheduler.shared;
+        shared.system.write(register, value, time);
+        match register {
+            SystemRegister::Mcucr => shared.ports.disable_pull_ups(shared.system.pull_ups_disabled()),
+            SystemRegister::Clkpr | SystemRegister::Prr(_) => self.scheduler.update_clocks(time, self.outside),
+            _ => {}
+        }
+    }
+}
+
+impl Bus for IoBus<'_> {
+    #[inline]
+    fn read(&mut self, address: u16, time: u64) -> u8 {
+        self.scheduler.catch_up(time, self.outside);
+        let (ports, system) = (&self.scheduler.shared.ports, &self.scheduler.shared.system);
+        match self.map.get(address) {
+            Target::Input(port) => ports.input(port.into(), time, system.period()),
+            Target::Data(port) => ports.data(port.into()),
+            Target::Unit(index, register) => {
+                let value = self.scheduler.call(index.into(), time, self.outside, |unit, cx| unit.read(register, cx));
+                self.scheduler.settle(time, self.outside);
+                value
+            }
+            _ => self.peek(address, time).value,
+        }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
+        self.scheduler.io_writes += 1;
+        match self.map.get(address) {
+            Target::Data(port) if time < self.scheduler.next_event() => {
+                let mask = mask & self.map.port_pins(port);
+                self.scheduler.write_port(port.into(), value, mask, time, self.outside);
+                0
+            }
+            _ => self.write_any(address, value, mask, time),
+        }
+    }
+
+    #[inline]
+    fn deadline(&self, interrupts_enabled: bool) -> u64 {
+        let interrupt_due = interrupts_enabled && self.scheduler.shared.interrupts.pending != 0;
+        if interrupt_due || self.scheduler.exit_requested { 0 } else { self.scheduler.next_event() }
+    }
+}

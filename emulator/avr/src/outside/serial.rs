@@ -1,0 +1,58 @@
+//! What the chip and a terminal tell each other about a serial port.
+
+/// One of the chip's serial ports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SerialPort {
+    /// The USART with this number in the datasheet.
+    Usart(u8),
+    /// The CDC port of a chip with USB.
+    Usb,
+}
+
+/// The shape of an asynchronous serial frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameFormat {
+    /// The length of a bit, in oscillator cycles.
+    pub bit_time: u64,
+    /// From 5 to 9.
+    pub data_bits: u8,
+    /// `Some(false)` for even parity and `Some(true)` for odd.
+    pub parity: Option<bool>,
+    /// 1 or 2.
+    pub stop_bits: u8,
+}
+
+impl FrameFormat {
+    /// The line's levels for one frame, first in bit 0, and how many there are (section 20.4).
+    pub fn frame(&self, data: u16) -> (u16, u8) {
+        let data = data & ((1 << self.data_bits) - 1);
+        let (mut bits, mut length) = (data << 1, 1 + self.data_bits);
+        if let Some(odd) = self.parity {
+            bits |= u16::from((data.count_ones() % 2 == 1) != odd) << length;
+            length += 1;
+        }
+        (bits | ((1 << self.stop_bits) - 1) << length, length + self.stop_bits)
+    }
+}
+
+/// What a terminal needs to know to send to a serial port without losing a byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reception {
+    /// Whether the port takes input at all.
+    pub enabled: bool,
+    /// The frames that it expects on its receive pin. USB has none, and asks with [`Outside::serial_input`].
+    pub format: Option<FrameFormat>,
+    /// Whether its buffer can take another frame.
+    pub has_room: bool,
+}
+
+/// How far the handler of a port's receive interrupt has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RxHandler {
+    /// The CPU is entering the handler.
+    Entered,
+    /// The handler did something with its byte, such as storing it in a buffer.
+    KeptByte,
+    /// The handler returned having changed nothing, as one does whose buffer is full.
+    DroppedByte,
+}
