@@ -4,7 +4,7 @@
 //! behind the [`Outside`] trait. Time is a count of oscillator cycles. Section numbers are those of the ATmega328P
 //! datasheet (DS40002061) unless another is named.
 //!
-//! The folders, lowest first. Each imports only those above it in this list.
+//! The folders, lowest first. Each imports only those that come before it in this list.
 //!
 //! - `compare`: wording the differences between two states
 //! - `clock`: clock domains, and the deadline that never comes

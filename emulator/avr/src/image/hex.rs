@@ -69,7 +69,8 @@ fn decode(line: &str) -> Result<Vec<u8>, String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{ATMEGA328P, Image};
+    use crate::chip::ATMEGA328P;
+    use crate::image::Image;
 
     fn refusal(text: &str) -> (Option<usize>, String) {
         let error = Image::from_hex(text).and_then(|image| image.check_fits(&ATMEGA328P)).unwrap_err();
