@@ -14,62 +14,47 @@
 //! The same project, seed and input always give the same run. Every error is a [`Diagnostic`], which prints with
 //! its file, its line and what to do.
 //!
+//! A test needs only the items at this top level. The modules have what a front end needs besides, such as the
+//! `breadbox` command: start with [`simulation::Runner`].
+//!
 //! All that is documented here keeps working in every later release.
+//!
+//! # Layers
+//!
+//! Each folder of the source imports only those above it.
+//!
+//! - `diagnostic`: errors and warnings, sources and places, hazards
+//! - `formats`: JSON, YAML and TOML as one tree; durations
+//! - `files`: reading within a limit, and the one way to write
+//! - `boards`: a table for each board
+//! - `firmware`: debug information
+//! - `diagram`: reading a diagram and assembling its circuit
+//! - `simulation`: a running board, its inputs and its runner
+//! - `render`: pictures, hit tests and sound samples
+//! - `project`: finding and building firmware
+//! - `scenario`: steps, checks, recordings and snapshots
+//! - `tools`: the debugger, the profiler, coverage, the monkey and rewinding
+//! - `ui`: the window's logic
 
-mod assembly;
-mod boards;
-mod buttons;
-mod catalogue;
-mod coverage;
-mod debugger;
-mod diagnostic;
-mod draw;
-mod duration;
-mod files;
-mod harness;
-mod hazard;
-mod history;
-mod incident;
-mod input;
-mod inspection;
-mod layout;
-mod monitor;
-mod monkey;
-mod profile;
-mod program;
-mod project;
-mod recording;
-mod scenario;
-mod simulation;
-mod sketch;
-mod sound;
-mod trace;
+pub mod boards;
+pub mod diagnostic;
+pub mod diagram;
+pub mod files;
+mod firmware;
+pub mod formats;
+pub mod project;
+pub mod render;
+pub mod scenario;
+pub mod simulation;
+pub mod tools;
+pub mod ui;
 
 pub use breadbox_peripherals::{Digit, Grid, Lamp, Note, View};
-pub use diagnostic::{Diagnostic, Result, Severity};
-pub use hazard::Hazard;
+#[doc(inline)]
+pub use diagnostic::{Diagnostic, Hazard, Result, Severity};
+#[doc(inline)]
 pub use project::{Project, Wiring};
-pub use scenario::{Audience, Scenario, Snapshot, SnapshotMode, SnapshotStore};
-pub use simulation::Simulation;
-
-/// What only the `breadbox` command needs. Like the methods that are hidden, it may change in any release.
-#[doc(hidden)]
-pub mod front_end {
-    pub use breadbox_avr::Engine;
-
-    pub use crate::boards::{board_names, board_type};
-    pub use crate::buttons::Button;
-    pub use crate::catalogue::PartType;
-    pub use crate::coverage::Coverage;
-    pub use crate::debugger::{Debugger, Wish};
-    pub use crate::diagnostic::printable;
-    pub use crate::draw::{Grip, Panel, Picture};
-    pub use crate::duration::parse_duration;
-    pub use crate::files::{has_extension, write_atomically};
-    pub use crate::history::History;
-    pub use crate::monkey::{Finding, Monkey};
-    pub use crate::project::{build, check_diagram};
-    pub use crate::scenario::{Pending, scenario_schema};
-    pub use crate::sound::{Microphone, Sound};
-    pub use crate::trace::{Channel, Sample};
-}
+#[doc(inline)]
+pub use scenario::{Audience, Scenario, SnapshotMode, SnapshotStore};
+#[doc(inline)]
+pub use simulation::{Simulation, Snapshot};

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use breadbox::front_end::{Engine, History, Microphone};
+use breadbox::render::Resampler;
+use breadbox::simulation::Engine;
+use breadbox::tools::History;
 use breadbox::{Project, Simulation};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -62,11 +64,11 @@ fn slices_engines_and_clones_agree() {
 #[test]
 fn listening_changes_nothing_and_gives_the_exact_number_of_samples() {
     let mut simulation = start("tetris");
-    let (mut microphone, mut samples) = (Microphone::new(44_100), Vec::new());
+    let (mut microphone, mut samples) = (Resampler::new(44_100), Vec::new());
     simulation.take_sound();
     let heard = play(&mut simulation, |simulation| {
         whole(simulation);
-        samples.extend(microphone.hear(&simulation.take_sound(), 1.0));
+        samples.extend(microphone.resample(&simulation.take_sound(), 1.0));
     });
     assert!(heard == play(&mut start("tetris"), whole));
     assert!(samples.len().abs_diff(44_100 * 40 * 70 / 1000) <= 1);

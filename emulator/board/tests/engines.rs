@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use breadbox::front_end::Engine;
+use breadbox::simulation::Engine;
 use breadbox::{Audience, Scenario, Simulation};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;

@@ -5,7 +5,9 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::Duration;
 
-use breadbox::front_end::{Engine, Picture, board_names, board_type};
+use breadbox::boards::{board_names, board_type};
+use breadbox::render::Picture;
+use breadbox::simulation::Engine;
 use breadbox::{Audience, Project, Scenario, Simulation};
 use breadbox_peripherals::{Accepts, Blueprint, Kind, Settings, Timebase, Value, catalogue};
 use rand::seq::{IndexedRandom, IteratorRandom};

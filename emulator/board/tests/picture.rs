@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use breadbox::front_end::Picture;
+use breadbox::render::Picture;
 use breadbox::{Project, Simulation};
 
 /// Pin 13 is high, and is wired to a button that is turned.

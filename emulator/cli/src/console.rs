@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use breadbox::front_end::printable;
+use breadbox::diagnostic::printable;
 use breadbox::{Diagnostic, Severity};
 
 /// Why a command ends other than by finishing.
@@ -26,7 +26,7 @@ impl From<Diagnostic> for End {
 }
 
 impl End {
-    /// For a run that checks something, which must not pass just because its reader has left.
+    /// Makes an error of a reader that has left. A run that checks something must not pass just because of that.
     pub fn before_verdict(self) -> Self {
         match self {
             End::ReaderLeft => Diagnostic::new(Severity::BadInput, "standard output was closed before the end").into(),
@@ -35,8 +35,10 @@ impl End {
     }
 }
 
+/// The result of a command, or of a part of its work.
 pub type Outcome<T = ()> = Result<T, End>;
 
+/// The exit code for an error: 1 for firmware that failed, and 2 for bad input.
 pub fn exit_code(severity: Severity) -> u8 {
     if severity == Severity::Failure { 1 } else { 2 }
 }
@@ -62,26 +64,7 @@ pub fn print(line: impl Display) -> Outcome {
 
 /// A path as it can be pasted into a shell.
 pub fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "/._-@".contains(character));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
-
-/// Standard output as the firmware's serial port, with lines of our own between.
-#[derive(Default)]
-pub struct SerialOutput {
-    in_line: bool,
-}
-
-impl SerialOutput {
-    pub fn write(&mut self, bytes: &[u8]) -> Outcome {
-        let Some(&last) = bytes.last() else { return Ok(()) };
-        self.in_line = last != b'\n';
-        write(bytes)
-    }
-
-    /// Writes text that starts on a line of its own.
-    pub fn print(&mut self, text: impl Display) -> Outcome {
-        self.write(printable(&format!("{}{text}\n", if self.in_line { "\n" } else { "" })).as_bytes())
-    }
+    let text = path.to_string_lossy();
+    // Only a NUL cannot be quoted, and no path holds one.
+    shlex::try_quote(&text).unwrap_or_default().into_owned()
 }

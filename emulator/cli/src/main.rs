@@ -1,22 +1,23 @@
 //! The `breadbox` command. Only this crate sees the wall clock or a device.
+//!
+//! Each module imports only those above it.
+//!
+//! - `console`: standard output and standard error, and how a command ends
+//! - `changes`: noticing that files have changed
+//! - `desktop`: the window, the sound device and the wall clock
+//! - `session`: the listeners that take a run to the terminal, the window and files
+//! - `commands`: the flags and the work of each command
 
-mod capture;
+mod changes;
 mod commands;
 mod console;
-mod eeprom;
-mod examples;
-mod gdb;
-mod interrupt;
-mod live;
-mod pty;
-mod serial_input;
+mod desktop;
 mod session;
-mod stamps;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{build, check, completions, demo, init, monkey, parts, run, test, wokwi};
+use commands::{build, check, completions, demo, examples, init, monkey, parts, run, test, wokwi};
 use console::End;
 
 /// Run and test Arduino firmware without hardware.
@@ -83,7 +84,7 @@ fn main() -> ExitCode {
         }
     };
     // wokwi-cli gives 1 for every kind of failure.
-    if is_wokwi { code.min(1) } else { code }.into()
+    ExitCode::from(if is_wokwi { code.min(1) } else { code })
 }
 
 fn dispatch(command: &Command) -> console::Outcome {
@@ -96,7 +97,7 @@ fn dispatch(command: &Command) -> console::Outcome {
         Command::Build(arguments) => build::run(arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Parts(arguments) => parts::run(arguments),
-        Command::Schema => console::write(breadbox::front_end::scenario_schema().as_bytes()),
+        Command::Schema => console::write(breadbox::scenario::scenario_schema().as_bytes()),
         Command::Wokwi(arguments) => wokwi::run(arguments),
         Command::Completions(arguments) => completions::run(arguments, Arguments::command()),
     }

@@ -8,11 +8,11 @@ use breadbox_avr::{Image, ImageError, Mcu, Setup};
 
 use super::manifest::{MANIFEST, Manifest};
 use crate::boards::Board;
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result, Severity, Source};
 use crate::files::{self, MAX_FIRMWARE_BYTES};
-use crate::input::Source;
-use crate::program::Program;
-use crate::sketch::Sketch;
+use crate::firmware::DebugInfo;
+use crate::formats;
+use crate::project::sketch::Sketch;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Firmware {
@@ -20,7 +20,7 @@ pub(crate) struct Firmware {
     /// The text of a HEX file, for pointing at its lines.
     source: Option<Arc<Source>>,
     pub image: Image,
-    pub program: Arc<Program>,
+    pub debug_info: Arc<DebugInfo>,
     /// Why this may not be the firmware that the user means.
     pub warning: Option<Diagnostic>,
 }
@@ -32,12 +32,12 @@ impl Firmware {
 
     /// The contents tell the format, whatever the file is called.
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let source = (!Image::is_elf(bytes)).then(|| Source::decode(path, bytes));
+        let source = (!Image::is_elf(bytes)).then(|| formats::decode(path, bytes));
         let parsed = source.as_ref().map_or_else(|| Image::from_elf(bytes), |source| Image::from_hex(&source.text));
         let firmware =
-            Self { path: path.to_owned(), source, image: Image::default(), program: Arc::default(), warning: None };
+            Self { path: path.to_owned(), source, image: Image::default(), debug_info: Arc::default(), warning: None };
         let image = parsed.map_err(|error| firmware.explain(error))?;
-        Ok(Self { program: Arc::new(Program::of(&image, bytes)), image, ..firmware })
+        Ok(Self { debug_info: Arc::new(DebugInfo::of(&image, bytes)), image, ..firmware })
     }
 
     pub fn of_sketch(sketch: &Sketch, board: &Board) -> Result<Self> {
@@ -81,9 +81,9 @@ impl Firmware {
             .map_err(|error| place.blame(error).help("build the firmware first, or correct this path"))?;
         let mut own = Self::decode(firmware, &bytes)?;
         if let Some(path) = elf.as_ref().filter(|elf| own.source.is_some() && *elf != firmware && elf.exists()) {
-            let Self { image, program, .. } = Self::read(path)?;
+            let Self { image, debug_info, .. } = Self::read(path)?;
             if own.image.learn_from(image) {
-                own.program = program;
+                own.debug_info = debug_info;
             } else {
                 let cause = format!("{} holds another program than this file, so it is not used", path.display());
                 own.warning = Some(place.warning(cause).help("build both again"));

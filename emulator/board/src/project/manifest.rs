@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files;
-use crate::input::{Place, Source, parse_toml};
+use crate::formats::{self, parse_toml};
 
 pub(super) const MANIFEST: &str = "wokwi.toml";
 /// It is a few lines, and its parser needs many times its size.
@@ -24,18 +24,18 @@ impl Manifest {
         if !path.exists() {
             return Ok(None);
         }
-        let root = parse_toml(&Source::decode(&path, &files::read(&path, MAX_BYTES)?))?;
+        let root = parse_toml(&formats::decode(&path, &files::read(&path, MAX_BYTES)?))?;
         let section = root
             .fields()?
             .get("wokwi")
             .ok_or_else(|| Diagnostic::in_file(&path, "the `[wokwi]` section is missing"))?
             .fields()?;
-        super::check_version(section, MANIFEST)?;
+        crate::formats::check_version(section, MANIFEST)?;
         let firmware = section.require("firmware")?;
         Ok(Some(Self {
-            firmware: firmware.place.resolve(firmware.text()?),
+            firmware: files::resolve_at(&firmware.place, firmware.text()?),
             place: firmware.place.clone(),
-            elf: section.read("elf", |elf| Ok(elf.place.resolve(elf.text()?)))?,
+            elf: section.read("elf", |elf| Ok(files::resolve_at(&elf.place, elf.text()?)))?,
         }))
     }
 }

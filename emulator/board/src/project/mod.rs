@@ -1,28 +1,27 @@
 //! A project: firmware, and the diagram that it runs in.
 
 mod build;
-pub(crate) mod diagram;
 mod firmware;
 mod manifest;
 mod paths;
+mod sketch;
 mod wiring;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use build::build;
-use diagram::Diagram;
 use firmware::Firmware;
 pub(crate) use paths::{DIAGRAM, inputs};
 use paths::{is_sketch, root, sketch_at};
 pub use wiring::Wiring;
 
-use crate::assembly::Assembly;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::diagram::{Assembly, Diagram};
 use crate::files;
-use crate::input::{Fields, Source, quoted, scalar};
+use crate::formats;
 use crate::simulation::Simulation;
-use crate::sketch::Sketch;
+use sketch::Sketch;
 
 /// Firmware and a diagram, read and ready to be started any number of times.
 #[derive(Clone, Debug)]
@@ -74,7 +73,7 @@ impl Project {
             wiring: Wiring::Own,
             firmware: Firmware::decode(Path::new(name), firmware)?,
             bootloader: None,
-            diagram: Diagram::parse(&Source::decode(&Path::new(name).join(DIAGRAM), diagram.as_bytes()))?,
+            diagram: Diagram::parse(&formats::decode(&Path::new(name).join(DIAGRAM), diagram.as_bytes()))?,
             traced: false,
         })
     }
@@ -85,13 +84,11 @@ impl Project {
     }
 
     /// Has its simulations keep every level of every net until [`Simulation::take_samples`] is called.
-    #[doc(hidden)]
     pub fn traced(self) -> Self {
         Self { traced: true, ..self }
     }
 
     /// The files that it is made from, and those that would be used if they were there.
-    #[doc(hidden)]
     pub fn inputs(&self) -> Vec<PathBuf> {
         let diagram = if let Wiring::Diagram(file) = &self.wiring { Some(file) } else { None };
         inputs(&self.path)
@@ -101,7 +98,6 @@ impl Project {
     }
 
     /// Reads its files again. With `from_source`, a folder's sketch is compiled even if `wokwi.toml` names firmware.
-    #[doc(hidden)]
     pub fn reopen(&self, from_source: bool) -> Result<Self> {
         let mut project = Self { traced: self.traced, ..Self::open_with(&self.path, &self.wiring)? };
         if let Some(sketch) = from_source.then(|| sketch_at(&self.path)).transpose()?.flatten() {
@@ -110,17 +106,17 @@ impl Project {
         self.bootloader.iter().try_fold(project, |project, (file, _)| project.with_bootloader(file))
     }
 
-    /// The lines that start a scenario of this project, for a file at `file`.
-    pub(crate) fn scenario_head(&self, name: &str, seed: u64, file: &Path) -> String {
-        let path =
-            |key: &str, path: &Path| format!("{key}: {}\n", scalar(&files::relative(files::folder_of(file), path)));
-        let wiring = match &self.wiring {
-            Wiring::Own => String::new(),
-            Wiring::Diagram(diagram) => path("diagram", diagram),
-            Wiring::Bare(board) => format!("board: {board}\n"),
-        };
-        let bootloader = self.bootloader.as_ref().map(|(file, _)| path("bootloader", file)).unwrap_or_default();
-        format!("name: {}\nversion: 1\n{}{wiring}{bootloader}seed: {seed}\n", quoted(name), path("project", &self.path))
+    /// The path that the project was opened from.
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn wiring(&self) -> &Wiring {
+        &self.wiring
+    }
+
+    pub(crate) fn bootloader_path(&self) -> Option<&Path> {
+        self.bootloader.as_ref().map(|(file, _)| file.as_path())
     }
 
     /// The name of its folder or file.
@@ -137,22 +133,6 @@ impl Project {
         if let Some((_, bootloader)) = &self.bootloader {
             assembly.warnings.extend(bootloader.install(&mut mcu, board, &self.firmware)?);
         }
-        Ok(Simulation::new(mcu, assembly, Arc::clone(&self.firmware.program), self.firmware.image.flash_use(), seed))
-    }
-}
-
-/// Builds the circuit of a diagram that has no firmware, and gives its warnings.
-pub fn check_diagram(path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
-    Ok(Assembly::of(&Diagram::parse(&Source::read(path.as_ref())?)?, 0, false)?.warnings)
-}
-
-/// Every format is at version 1, and a file that does not say is taken to be.
-pub(crate) fn check_version(fields: Fields, format: &str) -> Result<()> {
-    match fields.get("version") {
-        Some(version) if version.number()? != 1.0 => {
-            let cause = format!("this {format} is of version {}, and only version 1 is known", version.text()?);
-            Err(version.place.error(cause).help("correct the version, or use a newer Breadbox"))
-        }
-        _ => Ok(()),
+        Ok(Simulation::new(mcu, assembly, Arc::clone(&self.firmware.debug_info), self.firmware.image.flash_use(), seed))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::{MANIFEST, Manifest};
 use crate::diagnostic::Result;
 use crate::files;
-use crate::sketch::Sketch;
+use crate::project::sketch::Sketch;
 
 pub(crate) const DIAGRAM: &str = "diagram.json";
 

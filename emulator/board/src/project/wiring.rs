@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::diagram::Diagram;
 use super::manifest::MANIFEST;
 use super::paths::{DIAGRAM, is_sketch, sketch_at};
 use crate::boards::Board;
 use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagram::Diagram;
 use crate::files;
-use crate::input::Source;
 
 /// What the firmware is wired to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,7 +28,7 @@ impl Wiring {
         match self {
             Wiring::Own if path.is_dir() || is_sketch(path) => own_diagram(path),
             Wiring::Own => Diagram::bare(Board::DEFAULT),
-            Wiring::Diagram(file) => Diagram::parse(&Source::read(file)?),
+            Wiring::Diagram(file) => Diagram::parse(&files::read_source(file)?),
             Wiring::Bare(name) => Diagram::bare(Board::named(name)?),
         }
     }
@@ -40,7 +39,7 @@ fn own_diagram(path: &Path) -> Result<Diagram> {
     let folder = if path.is_dir() { path } else { files::folder_of(path) };
     let diagram = files::resolve(folder, DIAGRAM);
     if diagram.exists() {
-        return Diagram::parse(&Source::read(&diagram)?);
+        return Diagram::parse(&files::read_source(&diagram)?);
     }
     let [manifest, misnamed] = [MANIFEST, "diagram.json.txt"].map(|name| files::resolve(folder, name));
     if misnamed.exists() {

@@ -1,12 +1,14 @@
-//! Following a scenario as it plays.
+//! The simplest way to follow a scenario as it plays.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use crate::input::Place;
-use crate::simulation::Simulation;
+use crate::diagnostic::Result;
+use crate::simulation::{Flow, Listener, Simulation, Snapshot};
 
-/// Whoever follows a scenario. Being followed does not change the run.
+/// Whoever follows a scenario in [`Scenario::play`](crate::Scenario::play). Being followed does not change the run.
+///
+/// A [`Listener`] is told more, and can fail the run.
 pub trait Audience {
     /// A step that has a `name` begins.
     fn step(&mut self, _name: &str) {}
@@ -23,23 +25,41 @@ pub trait Audience {
     }
 
     /// A simulated time at which [`time_passed`](Self::time_passed) is to be called exactly.
-    #[doc(hidden)]
     fn appointment(&self) -> Option<Duration> {
         None
     }
 }
 
-/// Nobody follows.
+/// The audience of a scenario that nobody follows.
 impl Audience for () {}
 
-/// What parts showed at a `snapshot` step.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    /// The step's name for it. When a name comes again, `-2`, `-3` and so on are added.
-    pub name: String,
-    /// As [`Simulation::snapshot`] gives it.
-    pub text: String,
-    /// The simulated time.
-    pub time: Duration,
-    pub(super) place: Place,
+/// An audience as the one listener of a runner.
+pub(super) struct AudienceListener<'a>(pub &'a mut dyn Audience);
+
+impl Listener for AudienceListener<'_> {
+    fn next_due(&self, _now: Duration) -> Option<Duration> {
+        self.0.appointment()
+    }
+
+    fn serial(&mut self, bytes: &[u8]) -> Result<Flow> {
+        self.0.serial(bytes);
+        Ok(Flow::Continue)
+    }
+
+    fn turn(&mut self, simulation: &mut Simulation) -> Result<Flow> {
+        Ok(match self.0.time_passed(simulation) {
+            ControlFlow::Continue(()) => Flow::Continue,
+            ControlFlow::Break(()) => Flow::Stop,
+        })
+    }
+
+    fn step(&mut self, name: &str) -> Result<Flow> {
+        self.0.step(name);
+        Ok(Flow::Continue)
+    }
+
+    fn snapshot(&mut self, snapshot: &Snapshot, simulation: &Simulation) -> Result<Flow> {
+        self.0.snapshot(snapshot, simulation);
+        Ok(Flow::Continue)
+    }
 }

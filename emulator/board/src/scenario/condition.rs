@@ -8,7 +8,7 @@ use super::pattern::Pattern;
 use super::step::Named;
 use super::variable::Expectation;
 use crate::diagnostic::Result;
-use crate::input::{Fields, Node};
+use crate::formats::{Fields, Node};
 use crate::simulation::Simulation;
 
 /// A note that ended longer ago than this is no longer sounding.

@@ -4,6 +4,8 @@ mod audience;
 mod condition;
 mod pattern;
 mod player;
+mod recording;
+mod rules;
 mod schema;
 mod screenshot;
 mod search;
@@ -12,23 +14,28 @@ mod snapshots;
 mod step;
 mod variable;
 mod watching;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use audience::{Audience, Snapshot};
+pub use audience::Audience;
+use audience::AudienceListener;
+pub(crate) use player::Player;
+pub use recording::{RECORDING_SIGNATURE, save_recording};
+pub(crate) use rules::Rules;
 pub use schema::scenario_schema;
-use serial::Sought;
 pub use snapshots::{Pending, SnapshotMode, SnapshotStore};
 use step::{Step, StepReader};
+pub(crate) use writer::Writer;
 
-use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Place, Source};
 use crate::files;
-use crate::hazard::Hazard;
-use crate::input::{Fields, Node, Place, Size, Source, parse_yaml};
+use crate::formats::{self, Node, Size, parse_yaml};
 use crate::project::{self, Project, Wiring};
-use crate::simulation::Simulation;
+use crate::simulation::{Ending, Runner, Simulation};
 
 /// A scenario, read and checked as far as that can be done without its project.
 #[derive(Clone, Debug)]
@@ -47,12 +54,12 @@ pub struct Scenario {
 impl Scenario {
     /// Reads a scenario file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(Source::read(path.as_ref())?)
+        Self::parse(files::read_source(path.as_ref())?)
     }
 
     /// Reads a scenario from text, as if that were the file at `path`.
     pub fn from_text(path: impl AsRef<Path>, text: &str) -> Result<Self> {
-        Self::parse(Source::decode(path.as_ref(), text.as_bytes()))
+        Self::parse(formats::decode(path.as_ref(), text.as_bytes()))
     }
 
     fn parse(source: Arc<Source>) -> Result<Self> {
@@ -60,8 +67,8 @@ impl Scenario {
         let root = parse_yaml(&source, &mut size)?;
         let keys = ["steps", "project", "diagram", "board", "bootloader", "seed", "timeout", "fail-text", "fail-on"];
         let fields = root.fields()?.without_typos(&keys)?;
-        project::check_version(fields, "scenario")?;
-        let path_in = |node: &Node| Ok(node.place.resolve(node.text()?));
+        formats::check_version(fields, "scenario")?;
+        let path_in = |node: &Node| Ok(files::resolve_at(&node.place, node.text()?));
         let wiring = match (fields.get("diagram"), fields.get("board")) {
             (Some(_), Some(board)) => return Err(board.place.error("give `diagram` or `board`, not both")),
             (Some(diagram), None) => Wiring::Diagram(path_in(diagram)?),
@@ -99,7 +106,6 @@ impl Scenario {
     }
 
     /// Lets each wait go on for ever, as in Wokwi, unless the scenario gives it a timeout.
-    #[doc(hidden)]
     pub fn without_default_timeout(mut self) -> Self {
         self.rules.timeout.get_or_insert(Duration::MAX);
         self
@@ -129,7 +135,6 @@ impl Scenario {
     }
 
     /// The files whose change could change its result, as far as they can be found.
-    #[doc(hidden)]
     pub fn inputs(&self) -> Vec<PathBuf> {
         let mut inputs = [&[self.path().to_owned()], &self.included[..], self.bootloader.as_slice()].concat();
         inputs.extend(self.project_path().map(|path| project::inputs(&path)).unwrap_or_default());
@@ -142,40 +147,15 @@ impl Scenario {
 
     /// Runs the steps on a simulation. Every part, pin, control and variable that they name is checked first.
     pub fn play(&self, simulation: &mut Simulation, audience: &mut dyn Audience) -> Result<()> {
-        self.steps.iter().try_for_each(|step| step.check(simulation))?;
-        self.rules.hazards.iter().for_each(|&hazard| simulation.fail_on(hazard));
-        player::play(&self.steps, &self.rules, simulation, audience)
+        let mut listener = AudienceListener(audience);
+        self.run(Runner::for_serial_only(simulation).listen(&mut listener))?;
+        Ok(())
     }
-}
 
-/// What holds for the whole of a run.
-#[derive(Clone, Debug)]
-struct Rules {
-    timeout: Option<Duration>,
-    fail_texts: Vec<Sought>,
-    fail_on_restart: bool,
-    hazards: Vec<Hazard>,
-}
-
-impl Rules {
-    fn read(fields: Fields) -> Result<Self> {
-        let listed = |name: &str| fields.get(name).map(Node::one_or_more).unwrap_or_default();
-        let (mut hazards, mut fail_on_restart) = (Vec::new(), false);
-        for event in listed("fail-on") {
-            let name = event.text()?;
-            let named: Vec<Hazard> = Hazard::chosen_by(name).collect();
-            if named.is_empty() && name != "restart" {
-                let names = ["restart", "all"].into_iter().chain(Hazard::all().map(Hazard::name));
-                return Err(event.place.error(format!("unknown event `{name}`")).help(suggest(name, "events", names)));
-            }
-            hazards.extend(named);
-            fail_on_restart |= name == "restart";
-        }
-        Ok(Self {
-            timeout: fields.read("timeout", Node::duration)?,
-            fail_texts: listed("fail-text").iter().map(Sought::read).collect::<Result<_>>()?,
-            fail_on_restart,
-            hazards,
-        })
+    /// Runs the steps as [`play`](Self::play) does, for the listeners of a runner.
+    pub fn run(&self, runner: &mut Runner) -> Result<Ending> {
+        let checked = self.steps.iter().try_for_each(|step| step.check(runner.simulation()));
+        let outcome = checked.and_then(|()| Player::new(runner, &self.rules).play(&self.steps));
+        runner.finish(outcome)
     }
 }

@@ -2,8 +2,9 @@
 
 use breadbox_peripherals::{Grid, View};
 
+use crate::diagnostic::Place;
 use crate::diagnostic::Result;
-use crate::input::{Node, Place};
+use crate::formats::Node;
 
 /// Wider pictures are shown one above the other.
 const MAX_SIDE_BY_SIDE: usize = 40;

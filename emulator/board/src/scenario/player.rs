@@ -1,209 +1,248 @@
-//! Carries out the steps of a scenario.
+//! Carries out the steps of a scenario on a runner, and holds the run to the scenario's rules.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::condition::{Condition, Mismatch};
-use super::serial::{Sought, Transcript};
+use super::rules::Rules;
+use super::screenshot::Screenshot;
+use super::serial::{SerialMatcher, Transcript};
 use super::step::{Action, Named, Step};
 use super::watching::Watch;
-use super::{Audience, Rules, Snapshot};
-use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::duration::seconds;
-use crate::input::Place;
-use crate::simulation::Simulation;
+use crate::diagnostic::{Diagnostic, FailureKind, Place, Result, Severity};
+use crate::formats::seconds;
+use crate::simulation::{Ending, Input, Interruption, PRESSED, Progress, Runner, Simulation, Snapshot, StopOn};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// How often a wait looks at the circuit. Stored snapshots depend on it, so it must never change.
 const POLL: Duration = Duration::from_millis(1);
-/// The longest run between two calls to the audience.
-const SLICE: Duration = Duration::from_millis(10);
 
-/// Why a scenario ends before its last step.
-enum Stop {
-    Failed(Diagnostic),
-    Dismissed,
-}
-
-impl From<Diagnostic> for Stop {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Stop::Failed(diagnostic)
-    }
-}
-
-type Outcome = std::result::Result<(), Stop>;
-
-struct Player<'a> {
-    simulation: &'a mut Simulation,
-    audience: &'a mut dyn Audience,
+pub(crate) struct Player<'a, 'r> {
+    runner: &'a mut Runner<'r>,
+    rules: &'a Rules,
     transcript: Transcript,
     /// Where the transcript ended after the last `delay`. In Wokwi, `wait-serial` does not see output before that.
     delayed_until: usize,
-    rules: &'a Rules,
     /// How far the transcript has been searched for each fail text.
     cleared_until: Vec<usize>,
-    /// Each with the last number that was added to it. In lower case, because file systems may not tell the cases apart.
+    /// The names of the snapshots so far, each with the last number that was added to it. They are in lower case,
+    /// because file systems may not tell the cases apart.
     snapshot_names: BTreeMap<String, usize>,
 }
 
-pub(super) fn play(
-    steps: &[Step],
-    rules: &Rules,
-    simulation: &mut Simulation,
-    audience: &mut dyn Audience,
-) -> Result<()> {
-    let (transcript, cleared_until) = (Transcript::default(), vec![0; rules.fail_texts.len()]);
-    let mut player = Player {
-        simulation,
-        audience,
-        transcript,
-        delayed_until: 0,
-        rules,
-        cleared_until,
-        snapshot_names: BTreeMap::new(),
-    };
-    let timeout = rules.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    match steps.iter().try_for_each(|step| player.step(step, timeout)) {
-        Err(Stop::Failed(failure)) => Err(failure.note(player.transcript.tail())),
-        Ok(()) | Err(Stop::Dismissed) => Ok(()),
+impl<'a, 'r> Player<'a, 'r> {
+    pub fn new(runner: &'a mut Runner<'r>, rules: &'a Rules) -> Self {
+        for &hazard in &rules.hazards {
+            runner.simulation_mut().fail_on(hazard);
+        }
+        Self {
+            runner,
+            rules,
+            transcript: Transcript::default(),
+            delayed_until: 0,
+            cleared_until: vec![0; rules.fail_texts.len()],
+            snapshot_names: BTreeMap::new(),
+        }
     }
-}
 
-impl Player<'_> {
-    fn step(&mut self, step: &Step, timeout: Duration) -> Outcome {
+    /// Plays steps to their end. A failure comes with the last serial output.
+    pub(super) fn play(&mut self, steps: &[Step]) -> Result<Ending> {
+        match self.steps(steps, self.rules.timeout.unwrap_or(DEFAULT_TIMEOUT)) {
+            Ok(()) => Ok(Ending::Finished),
+            Err(Interruption::Failed(failure)) => Err(failure.note(self.transcript.tail())),
+            Err(interruption) => interruption.into_result(),
+        }
+    }
+
+    fn steps(&mut self, steps: &[Step], timeout: Duration) -> Progress {
+        steps.iter().try_for_each(|step| self.step(step, timeout))
+    }
+
+    fn step(&mut self, step: &Step, timeout: Duration) -> Progress {
         let timeout = step.timeout.unwrap_or(timeout);
-        step.label.iter().for_each(|label| self.audience.step(label));
-        let outcome = match &step.action {
-            Action::Repeat { times, steps } => {
-                return (0..*times).flat_map(|_| steps).try_for_each(|step| self.step(step, timeout));
-            }
-            Action::Delay(duration) => self.run_for(*duration).map(|()| self.delayed_until = self.transcript.end()),
+        if let Some(label) = &step.label {
+            self.runner.announce_step(label)?;
+        }
+        let progress = match &step.action {
+            // A failure inside has been blamed on its own step.
+            Action::Repeat { times, steps } => return (0..*times).try_for_each(|_| self.steps(steps, timeout)),
+            Action::Delay(duration) => self.delay(*duration),
             Action::Set { parts, control, value } => self.set(parts, control, *value),
             Action::Press { buttons, held, then } => self.press(buttons, *held, *then),
-            Action::WriteSerial(bytes) => {
-                self.simulation.write_serial(bytes);
-                Ok(())
-            }
-            Action::Serial { sought, waits } => self.find_serial(sought, waits.then_some(timeout)),
+            Action::Apply(input) => self.apply(input.clone()),
+            Action::Serial { matcher, waits } => self.find_serial(matcher, waits.then_some(timeout)),
             Action::Check { condition, waits } => self.check(condition, waits.then_some(timeout)),
             Action::Watch(watch) => self.watch(watch, timeout),
-            Action::Screenshot(screenshot) => match screenshot.take(self.simulation) {
-                Ok(cause) => cause.map_or(Ok(()), |cause| Err(self.failure(&cause, None).into())),
-                Err(error) => Err(error.into()),
-            },
-            Action::Reset => {
-                self.simulation.reset();
-                Ok(())
-            }
-            Action::PowerCycle => {
-                self.simulation.power_cycle();
-                Ok(())
-            }
+            Action::Screenshot(screenshot) => self.take_screenshot(screenshot),
             Action::Snapshot { name, parts } => self.snapshot(name, parts, &step.place),
         };
-        outcome.map_err(|stop| match (stop, &step.label) {
-            (Stop::Failed(failure), Some(label)) => {
-                step.place.blame(failure).note(format!("In the step \"{label}\".")).into()
-            }
-            (Stop::Failed(failure), None) => step.place.blame(failure).into(),
-            (stop, _) => stop,
+        progress.map_err(|interruption| match interruption {
+            Interruption::Failed(failure) => blame(step, failure).into(),
+            other => other,
         })
     }
 
-    /// Runs for at most one slice.
-    fn run(&mut self, duration: Duration, stop_on_serial: bool) -> Outcome {
-        let appointment = self.audience.appointment().and_then(|time| self.time_until(time));
-        let outcome = self.simulation.run(duration.min(SLICE).min(appointment.unwrap_or(SLICE)), stop_on_serial);
-        let printed = self.simulation.take_serial();
-        if !printed.is_empty() {
-            self.transcript.extend(&printed);
-            self.audience.serial(&printed);
+    fn simulation(&self) -> &Simulation {
+        self.runner.simulation()
+    }
+
+    pub fn apply(&mut self, input: Input) -> Progress {
+        Ok(self.runner.simulation_mut().apply(input)?)
+    }
+
+    /// Runs to a simulated time.
+    pub fn run_until(&mut self, end: Duration) -> Progress {
+        while let Some(left) = self.time_until(end) {
+            self.run_slice(left, StopOn::Time)?;
         }
-        outcome?;
+        Ok(())
+    }
+
+    fn run_for(&mut self, duration: Duration) -> Progress {
+        self.run_until(self.time_in(duration))
+    }
+
+    fn run_slice(&mut self, most: Duration, stop_on: StopOn) -> Progress {
+        let slice = self.runner.run_slice(most, stop_on);
+        self.transcript.extend(&slice.serial);
+        if let Some(failure) = slice.failure {
+            return Err(failure.into());
+        }
         self.enforce_rules()?;
-        if self.audience.time_passed(self.simulation).is_break() { Err(Stop::Dismissed) } else { Ok(()) }
+        self.runner.give_turns()
     }
 
     fn enforce_rules(&mut self) -> Result<()> {
-        let mut texts = self.rules.fail_texts.iter().zip(&mut self.cleared_until);
-        match texts.find_map(|(text, from)| self.transcript.find(text, from).map(|_| text)) {
-            Some(text) => Err(self.failure(&format!("the firmware printed {text}"), None)),
-            None if self.rules.fail_on_restart && self.simulation.has_restarted() => Err(self
-                .failure("the firmware restarted", None)
-                .help("the watchdog, the RESET pin or a jump to address 0 does that")),
-            None => Ok(()),
+        let rules = self.rules;
+        for (text, from) in rules.fail_texts.iter().zip(&mut self.cleared_until) {
+            if self.transcript.find(text, from).is_some() {
+                return Err(self.broken_rule(FailureKind::Printed(text.to_string())));
+            }
         }
-    }
-
-    fn time_until(&self, end: Duration) -> Option<Duration> {
-        end.checked_sub(self.simulation.elapsed()).filter(|left| !left.is_zero())
-    }
-
-    fn run_for(&mut self, duration: Duration) -> Outcome {
-        let end = self.simulation.elapsed() + duration;
-        while let Some(left) = self.time_until(end) {
-            self.run(left, false)?;
+        if rules.fail_on_restart && self.simulation().has_restarted() {
+            let help = "the watchdog, the RESET pin or a jump to address 0 does that";
+            return Err(self.broken_rule(FailureKind::Restarted).help(help));
         }
         Ok(())
     }
 
-    fn set(&mut self, parts: &[Named], control: &str, value: f64) -> Outcome {
-        Ok(parts.iter().try_for_each(|part| self.simulation.set_control(&part.id, control, value))?)
+    fn broken_rule(&self, kind: FailureKind) -> Diagnostic {
+        self.failure(&kind.to_string(), None).with_failure_kind(kind)
     }
 
-    fn press(&mut self, buttons: &[Named], held: Duration, then: Duration) -> Outcome {
-        self.set(buttons, "pressed", 1.0)?;
+    /// A failure at the present time, after a wait that ran to its `timeout` if there was one.
+    fn failure(&self, cause: &str, timeout: Option<Duration>) -> Diagnostic {
+        let now = seconds(self.simulation().elapsed());
+        let waited = timeout.map(|timeout| format!(", after waiting {timeout:?}")).unwrap_or_default();
+        Diagnostic::new(Severity::Failure, format!("at {now}{waited}: {cause}"))
+    }
+
+    /// The simulated time that lies `duration` ahead.
+    fn time_in(&self, duration: Duration) -> Duration {
+        self.simulation().elapsed().saturating_add(duration)
+    }
+
+    /// How long it is until `end`, unless that has come.
+    fn time_until(&self, end: Duration) -> Option<Duration> {
+        end.checked_sub(self.simulation().elapsed()).filter(|left| !left.is_zero())
+    }
+
+    fn delay(&mut self, duration: Duration) -> Progress {
+        self.run_for(duration)?;
+        self.delayed_until = self.transcript.end();
+        Ok(())
+    }
+
+    fn set(&mut self, parts: &[Named], control: &str, value: f64) -> Progress {
+        for part in parts {
+            self.apply(Input::Control { part: part.id.clone(), control: control.to_owned(), value })?;
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, buttons: &[Named], held: Duration, then: Duration) -> Progress {
+        self.set(buttons, PRESSED, 1.0)?;
         self.run_for(held)?;
-        self.set(buttons, "pressed", 0.0)?;
+        self.set(buttons, PRESSED, 0.0)?;
         self.run_for(then)
     }
 
-    fn failure(&self, cause: &str, timeout: Option<Duration>) -> Diagnostic {
-        let waited = timeout.map(|timeout| format!(", after waiting {timeout:?}")).unwrap_or_default();
-        Diagnostic::new(Severity::Failure, format!("at {}{waited}: {cause}", seconds(self.simulation.elapsed())))
-    }
-
-    fn find_serial(&mut self, sought: &Sought, timeout: Option<Duration>) -> Outcome {
-        let end = self.simulation.elapsed().saturating_add(timeout.unwrap_or_default());
-        let mut from = self.transcript.matched.max(if timeout.is_some() { self.delayed_until } else { 0 });
-        while !self.transcript.search(sought, &mut from) {
-            let Some(left) = self.time_until(end) else {
-                let failure = self.failure(&format!("the firmware has not printed {sought}"), timeout);
-                let came_early = self.transcript.find(sought, &mut self.transcript.matched.clone()).is_some();
-                let help = "it was printed before the last `delay` ended, where only `expect-serial` looks";
-                return Err(if came_early { failure.help(help) } else { failure }.into());
-            };
-            self.run(left, true)?;
+    /// Looks for serial output, and waits for it if there is a `timeout`.
+    fn find_serial(&mut self, matcher: &SerialMatcher, timeout: Option<Duration>) -> Progress {
+        let end = self.time_in(timeout.unwrap_or_default());
+        let mut from = self.transcript.matched;
+        if timeout.is_some() {
+            from = from.max(self.delayed_until);
+        }
+        while !self.transcript.consume(matcher, &mut from) {
+            match self.time_until(end) {
+                Some(left) => self.run_slice(left, StopOn::SerialOutput)?,
+                None => return Err(self.not_printed(matcher, timeout).into()),
+            }
         }
         Ok(())
     }
 
-    fn check(&mut self, condition: &Condition, timeout: Option<Duration>) -> Outcome {
-        let end = self.simulation.elapsed().saturating_add(timeout.unwrap_or_default());
-        while let Some(Mismatch { cause, picture }) = condition.mismatch(self.simulation)? {
+    fn not_printed(&self, matcher: &SerialMatcher, timeout: Option<Duration>) -> Diagnostic {
+        let failure = self.failure(&format!("the firmware has not printed {matcher}"), timeout);
+        let mut from = self.transcript.matched;
+        if self.transcript.find(matcher, &mut from).is_some() {
+            return failure.help("it was printed before the last `delay` ended, where only `expect-serial` looks");
+        }
+        failure
+    }
+
+    /// Checks a condition, and waits for it to hold if there is a `timeout`.
+    fn check(&mut self, condition: &Condition, timeout: Option<Duration>) -> Progress {
+        let end = self.time_in(timeout.unwrap_or_default());
+        while let Some(Mismatch { cause, picture }) = condition.mismatch(self.simulation())? {
             let Some(left) = self.time_until(end) else {
-                return Err(picture.into_iter().fold(self.failure(&cause, timeout), Diagnostic::note).into());
+                let mut failure = self.failure(&cause, timeout);
+                if let Some(picture) = picture {
+                    failure = failure.note(picture);
+                }
+                return Err(failure.into());
             };
             self.run_for(left.min(POLL))?;
         }
         Ok(())
     }
 
-    fn watch(&mut self, watch: &Watch, timeout: Duration) -> Outcome {
-        let (fixed, mut watcher) = (watch.fixed_time(), watch.begin(self.simulation)?);
-        let end = self.simulation.elapsed().saturating_add(fixed.unwrap_or(timeout));
+    /// Follows a part for the watch's own time if it has one, and otherwise until its goal is met.
+    fn watch(&mut self, watch: &Watch, timeout: Duration) -> Progress {
+        let waits = watch.fixed_time().is_none();
+        let end = self.time_in(watch.fixed_time().unwrap_or(timeout));
+        let mut watcher = watch.begin(self.simulation())?;
         loop {
-            match (watcher.look(self.simulation)?, self.time_until(end)) {
-                (Some(cause), None) => {
-                    return Err(self.failure(&cause, Some(timeout).filter(|_| fixed.is_none())).into());
-                }
-                (unmet, Some(left)) if unmet.is_some() || fixed.is_some() => self.run_for(left.min(POLL))?,
-                _ => return Ok(()),
+            let unmet = watcher.look(self.simulation())?;
+            match (unmet, self.time_until(end)) {
+                (None, None) => return Ok(()),
+                (None, Some(_)) if waits => return Ok(()),
+                (Some(cause), None) => return Err(self.failure(&cause, waits.then_some(timeout)).into()),
+                (_, Some(left)) => self.run_for(left.min(POLL))?,
             }
         }
     }
 
-    fn unused_name(&mut self, wanted: &str) -> String {
+    fn take_screenshot(&mut self, screenshot: &Screenshot) -> Progress {
+        match screenshot.take(self.simulation())? {
+            Some(difference) => Err(self.failure(&difference, None).into()),
+            None => Ok(()),
+        }
+    }
+
+    fn snapshot(&mut self, name: &str, parts: &[Named], place: &Place) -> Progress {
+        let ids: Vec<&str> = parts.iter().map(|part| part.id.as_str()).collect();
+        let snapshot = Snapshot {
+            text: self.simulation().snapshot(&ids)?,
+            name: self.unused_snapshot_name(name),
+            time: self.simulation().elapsed(),
+            place: place.clone(),
+        };
+        self.runner.announce_snapshot(&snapshot)
+    }
+
+    fn unused_snapshot_name(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.snapshot_names.contains_key(&name.to_lowercase()) {
             let count = self.snapshot_names.entry(wanted.to_lowercase()).or_default();
@@ -213,12 +252,13 @@ impl Player<'_> {
         self.snapshot_names.insert(name.to_lowercase(), 1);
         name
     }
+}
 
-    fn snapshot(&mut self, name: &str, parts: &[Named], place: &Place) -> Outcome {
-        let text = self.simulation.snapshot(&parts.iter().map(|part| part.id.as_str()).collect::<Vec<_>>())?;
-        let name = self.unused_name(name);
-        self.audience
-            .snapshot(&Snapshot { name, text, time: self.simulation.elapsed(), place: place.clone() }, self.simulation);
-        Ok(())
+/// Points a failure at the step in which it came.
+fn blame(step: &Step, failure: Diagnostic) -> Diagnostic {
+    let failure = step.place.blame(failure);
+    match &step.label {
+        Some(label) => failure.note(format!("In the step \"{label}\".")),
+        None => failure,
     }
 }

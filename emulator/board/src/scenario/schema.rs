@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use breadbox_peripherals::{Control, catalogue};
 
-use crate::hazard::Hazard;
-use crate::input::quoted;
+use crate::diagnostic::Hazard;
+use crate::formats::quoted;
 
 const HAZARDS: &str = r#""The diagnostics go here.""#;
 const CONTROLS: &str = r#"{"$comment": "The catalogue's controls go here."}"#;

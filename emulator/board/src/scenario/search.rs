@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Scenario;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
-use crate::input::{Size, Source, parse_yaml};
+use crate::formats::{Size, parse_yaml};
 
 /// Folders that hold other people's files, or build products.
 pub(super) const FOREIGN_FOLDERS: [&str; 3] = ["target", "node_modules", "libraries"];
@@ -28,7 +28,7 @@ impl Scenario {
 
 /// A broken file that was meant as a scenario counts as one, so that its fault gets reported.
 fn may_be_scenario(path: &Path) -> bool {
-    let Ok(source) = Source::read(path) else { return true };
+    let Ok(source) = files::read_source(path) else { return true };
     let root = parse_yaml(&source, &mut Size::default());
     let is_steps = |key: &str| ["step", "steps"].contains(&key.to_lowercase().as_str());
     let has_steps = match &root {

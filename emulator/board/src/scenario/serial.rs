@@ -2,8 +2,8 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-use crate::diagnostic::Result;
-use crate::input::Node;
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::formats::Node;
 
 /// Output further back than this cannot be found any more.
 const KEPT_BYTES: usize = 1 << 20;
@@ -12,14 +12,14 @@ const SHOWN_LINES: usize = 6;
 const MAX_PATTERN_BYTES: usize = 1 << 17;
 
 #[derive(Clone, Debug)]
-pub(super) enum Sought {
+pub(super) enum SerialMatcher {
     /// These bytes, anywhere.
     Text(String),
     /// A finished line, without its line end, in which this matches.
     Pattern(Regex),
 }
 
-impl Sought {
+impl SerialMatcher {
     pub fn read(value: &Node) -> Result<Self> {
         let text = match value.fields() {
             Ok(fields) => match fields.only(&["text", "pattern"])?.get("pattern") {
@@ -36,21 +36,25 @@ impl Sought {
             },
             Err(_) => value,
         };
-        match text.text()? {
-            "" => Err(text.place.error("empty text is always found")),
-            text => Ok(Self::Text(text.to_owned())),
+        Self::of_text(text.text()?).map_err(|error| text.place.blame(error))
+    }
+
+    pub fn of_text(text: &str) -> Result<Self> {
+        if text.is_empty() {
+            return Err(Diagnostic::new(Severity::BadInput, "empty text is always found"));
         }
+        Ok(Self::Text(text.to_owned()))
     }
 
     /// The end of the first match in `output`, or else how much of it need not be searched again.
     fn find(&self, output: &[u8]) -> std::result::Result<usize, usize> {
         match self {
-            Sought::Text(text) => {
+            SerialMatcher::Text(text) => {
                 let found = output.windows(text.len()).position(|window| window == text.as_bytes());
                 found.map(|start| start + text.len()).ok_or((output.len() + 1).saturating_sub(text.len()))
             }
-            Sought::Pattern(_) if !output.contains(&b'\n') => Err(0),
-            Sought::Pattern(regex) => {
+            SerialMatcher::Pattern(_) if !output.contains(&b'\n') => Err(0),
+            SerialMatcher::Pattern(regex) => {
                 let mut end = 0;
                 for line in output.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
                     end += line.len();
@@ -64,11 +68,11 @@ impl Sought {
     }
 }
 
-impl std::fmt::Display for Sought {
+impl std::fmt::Display for SerialMatcher {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Sought::Text(text) => write!(formatter, "{text:?}"),
-            Sought::Pattern(regex) => write!(formatter, "a line that matches /{regex}/"),
+            SerialMatcher::Text(text) => write!(formatter, "{text:?}"),
+            SerialMatcher::Pattern(regex) => write!(formatter, "a line that matches /{regex}/"),
         }
     }
 }
@@ -95,16 +99,16 @@ impl Transcript {
     }
 
     /// The end of the first match after `from`, which is moved on past whatever is ruled out.
-    pub fn find(&self, sought: &Sought, from: &mut usize) -> Option<usize> {
+    pub fn find(&self, matcher: &SerialMatcher, from: &mut usize) -> Option<usize> {
         *from = (*from).max(self.forgotten);
-        let found = sought.find(&self.recent[*from - self.forgotten..]);
+        let found = matcher.find(&self.recent[*from - self.forgotten..]);
         *from += found.err().unwrap_or(0);
         found.ok().map(|end| *from + end)
     }
 
     /// As [`find`](Self::find), and a match uses the output up.
-    pub fn search(&mut self, sought: &Sought, from: &mut usize) -> bool {
-        self.find(sought, from).inspect(|&end| self.matched = end).is_some()
+    pub fn consume(&mut self, matcher: &SerialMatcher, from: &mut usize) -> bool {
+        self.find(matcher, from).inspect(|&end| self.matched = end).is_some()
     }
 
     /// The last few lines, for a failure's message.

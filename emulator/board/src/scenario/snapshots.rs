@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use super::Scenario;
 use super::pattern::side_by_side;
 use super::search::FOREIGN_FOLDERS;
-use super::{Scenario, Snapshot};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::duration::seconds;
 use crate::files::{self, write_atomically};
-use crate::input::{Source, quoted};
+use crate::formats::quoted;
+use crate::formats::seconds;
+use crate::simulation::Snapshot;
 
 /// What happens when a snapshot is new or has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,6 @@ impl SnapshotStore {
     }
 
     /// The store of the scenario file at `path`.
-    #[doc(hidden)]
     pub fn at(path: &Path) -> Self {
         let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
         Self {
@@ -52,7 +52,6 @@ impl SnapshotStore {
     }
 
     /// Its snapshot files.
-    #[doc(hidden)]
     pub fn stored(&self) -> Vec<PathBuf> {
         let mut files = files::list(&self.folder).unwrap_or_default();
         files.retain(|file| scenario_stem(file) == Some(&self.stem));
@@ -60,7 +59,6 @@ impl SnapshotStore {
     }
 
     /// Every scenario's snapshot files that belong to `folder` or to a folder below it.
-    #[doc(hidden)]
     pub fn stored_for_folder(folder: &Path) -> Vec<PathBuf> {
         let below = |folder: &Path| files::walk(folder, &|name| !FOREIGN_FOLDERS.contains(&name)).unwrap_or_default();
         let mut files = [below(folder), below(&folder_for(folder))].concat();
@@ -69,7 +67,6 @@ impl SnapshotStore {
     }
 
     /// The file of a snapshot.
-    #[doc(hidden)]
     pub fn path_of(&self, snapshot: &Snapshot) -> PathBuf {
         self.path_named(&snapshot.name)
     }
@@ -79,7 +76,6 @@ impl SnapshotStore {
     }
 
     /// The pending file that [`SnapshotMode::Propose`] leaves for a snapshot.
-    #[doc(hidden)]
     pub fn pending(&self, snapshot: &Snapshot) -> Pending {
         Pending(self.path_of(snapshot))
     }
@@ -170,7 +166,7 @@ fn trimmed(text: &str) -> String {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let source = Source::read(path)?;
+    let source = files::read_source(path)?;
     // Editors add and remove spaces at the ends of lines.
     let text = trimmed(&source.text) + "\n";
     let body = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---\n"));

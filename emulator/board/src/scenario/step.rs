@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use super::condition::Condition;
 use super::screenshot::Screenshot;
-use super::serial::Sought;
+use super::serial::SerialMatcher;
 use super::watching::Watch;
+use crate::diagnostic::Place;
 use crate::diagnostic::{Diagnostic, Result, suggest};
-use crate::input::{Fields, Node, Place, Size, Source, parse_yaml};
-use crate::simulation::{PRESS_TIME, Simulation};
+use crate::files;
+use crate::formats::{Fields, Node, Size, parse_yaml};
+use crate::simulation::{Input, PRESS_TIME, PRESSED, Simulation};
 
 /// With repeats written out. It keeps a scenario whose steps take no time from running for ever.
 const MAX_STEPS: u64 = 1_000_000;
@@ -85,9 +87,9 @@ pub(super) enum Action {
         held: Duration,
         then: Duration,
     },
-    WriteSerial(Vec<u8>),
+    Apply(Input),
     Serial {
-        sought: Sought,
+        matcher: SerialMatcher,
         waits: bool,
     },
     Check {
@@ -101,8 +103,6 @@ pub(super) enum Action {
     },
     Watch(Watch),
     Screenshot(Screenshot),
-    Reset,
-    PowerCycle,
     Repeat {
         times: u64,
         steps: Vec<Step>,
@@ -128,7 +128,7 @@ impl Step {
         };
         match &self.action {
             Action::Set { parts, control, value } => controls(parts, control, *value),
-            Action::Press { buttons, .. } => controls(buttons, "pressed", 1.0),
+            Action::Press { buttons, .. } => controls(buttons, PRESSED, 1.0),
             Action::Check { condition, .. } => condition.mismatch(simulation).map(drop),
             Action::Snapshot { parts, .. } => {
                 parts.iter().try_for_each(|part| part.blame(simulation.view(&part.id)).map(drop))
@@ -136,9 +136,7 @@ impl Step {
             Action::Repeat { steps, .. } => steps.iter().try_for_each(|step| step.check(simulation)),
             Action::Watch(watch) => watch.begin(simulation).map(drop),
             Action::Screenshot(screenshot) => screenshot.check(simulation),
-            Action::Reset | Action::PowerCycle | Action::Delay(_) | Action::WriteSerial(_) | Action::Serial { .. } => {
-                Ok(())
-            }
+            Action::Delay(_) | Action::Apply(_) | Action::Serial { .. } => Ok(()),
         }
     }
 }
@@ -196,14 +194,14 @@ impl StepReader {
 
     fn action(&mut self, name: &str, value: &Node) -> Result<Option<Action>> {
         let buttons =
-            |down: f64| Ok(Action::Set { parts: Named::read_all(value)?, control: "pressed".into(), value: down });
+            |down: f64| Ok(Action::Set { parts: Named::read_all(value)?, control: PRESSED.into(), value: down });
         let action = match (name, name.split_once('-')) {
             ("delay", _) => Action::Delay(unwrapped(value, "value")?.duration()?),
             ("press", _) => press(value)?,
             ("hold", _) => buttons(1.0)?,
             ("release", _) => buttons(0.0)?,
             ("set-control", _) => set_control(value)?,
-            ("write-serial", _) => Action::WriteSerial(bytes(unwrapped(value, "value")?)?),
+            ("write-serial", _) => Action::Apply(Input::Serial(bytes(unwrapped(value, "value")?)?)),
             ("snapshot", _) => snapshot(value)?,
             ("take-screenshot", _) => Action::Screenshot(Screenshot::read(value)?),
             ("wait-stable", _) => Action::Watch(Watch::read_stable(value)?),
@@ -211,7 +209,7 @@ impl StepReader {
             ("repeat", _) => self.repeat(value)?,
             ("include", _) => self.include(value)?,
             (_, Some((verb @ ("wait" | "expect"), "serial"))) => {
-                Action::Serial { sought: Sought::read(value)?, waits: verb == "wait" }
+                Action::Serial { matcher: SerialMatcher::read(value)?, waits: verb == "wait" }
             }
             (_, Some((verb @ ("wait" | "expect"), subject))) => {
                 return Ok(Condition::read(subject, value)?
@@ -237,11 +235,12 @@ impl StepReader {
                 "includes are nested more than {MAX_INCLUDE_DEPTH} deep; does a file include itself?"
             )));
         }
-        let path = value.place.resolve(value.text()?);
+        let path = files::resolve_at(&value.place, value.text()?);
         let root = match self.included.get(&path) {
             Some((root, size)) => self.size.add(*size, &value.place).map(|()| root.clone())?,
             None => {
-                let (source, before) = (Source::read(&path).map_err(|error| value.place.blame(error))?, self.size);
+                let (source, before) =
+                    (files::read_source(&path).map_err(|error| value.place.blame(error))?, self.size);
                 let root = parse_yaml(&source, &mut self.size)?;
                 self.included.insert(path, (root.clone(), self.size - before));
                 root
@@ -270,8 +269,8 @@ pub(super) fn steps_of(top: Fields<'_>) -> Result<&Node> {
 
 fn without_value(name: &str) -> Option<Action> {
     match name {
-        "reset" => Some(Action::Reset),
-        "power-cycle" => Some(Action::PowerCycle),
+        "reset" => Some(Action::Apply(Input::Reset)),
+        "power-cycle" => Some(Action::Apply(Input::PowerCycle)),
         _ => None,
     }
 }
@@ -337,12 +336,12 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::input::parse_json;
+    use crate::formats::{self, parse_json};
 
     #[test]
     fn the_schema_has_exactly_the_steps_that_are_read() {
         let schema =
-            parse_json(&Source::decode(Path::new("schema"), crate::scenario::scenario_schema().as_bytes())).unwrap();
+            parse_json(&formats::decode(Path::new("schema"), crate::scenario::scenario_schema().as_bytes())).unwrap();
         let commands = ["definitions", "command", "properties"]
             .iter()
             .fold(&schema, |node, key| node.fields().unwrap().get(key).unwrap());

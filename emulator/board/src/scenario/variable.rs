@@ -1,7 +1,7 @@
 //! What a step expects of a variable of the firmware.
 
 use crate::diagnostic::{Diagnostic, Result, Severity, suggest};
-use crate::input::{Fields, Node};
+use crate::formats::{Fields, Node};
 
 const TYPES: [&str; 9] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32"];
 

@@ -6,7 +6,7 @@ use breadbox_peripherals::{Digit, View};
 
 use super::step::Named;
 use crate::diagnostic::Result;
-use crate::input::Node;
+use crate::formats::Node;
 use crate::simulation::Simulation;
 
 const STABLE_TIME: Duration = Duration::from_millis(200);

@@ -1,57 +1,169 @@
-//! Looking at the parts, the pins and the firmware's variables.
+//! Looking at a board: its parts, its pins and the firmware's memory.
 
-use breadbox_peripherals::View;
+use std::path::Path;
+use std::time::Duration;
+
+use breadbox_peripherals::{Grid, View};
+use tiny_skia::{Pixmap, PremultipliedColorU8};
 
 use super::Simulation;
-use crate::diagnostic::{Diagnostic, Result, Severity, printable};
+use super::state::ControlId;
+use crate::diagnostic::{Diagnostic, Place, Result, Severity, printable};
+use crate::diagram::{Button, Channel};
+use crate::files::png;
+
+/// An error lists this many of the parts that show something.
+const LISTED_PARTS: usize = 40;
+/// In Wokwi's screenshots each LED is a square of this many pixels.
+const PIXELS_PER_LED: usize = 8;
+
+/// What parts showed at a scenario's `snapshot` step.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// The step's name for the snapshot. When a name comes again, `-2`, `-3` and so on are added.
+    pub name: String,
+    /// The parts' text views, as [`Simulation::snapshot`] gives them.
+    pub text: String,
+    /// The simulated time.
+    pub time: Duration,
+    /// The step's place in its file.
+    pub(crate) place: Place,
+}
 
 impl Simulation {
     /// What a part shows. A one-colour matrix is turned as it is in the diagram. A board shows its LED `L`.
     pub fn view(&self, part: &str) -> Result<View> {
-        self.view_of(self.layout.find(part)?).ok_or_else(|| {
-            let outputs = (0..self.layout.parts.len()).filter(|&part| self.view_of(part).is_some());
-            let outputs: Vec<&str> = outputs.take(40).map(|part| self.layout.parts[part].id.as_str()).collect();
+        let number = self.layout().find(part)?;
+        self.view_of(number).ok_or_else(|| {
+            let ids: Vec<&str> = self.views().take(LISTED_PARTS).map(|(number, _)| self.id_of(number)).collect();
             Diagnostic::new(Severity::BadInput, format!("`{part}` shows nothing"))
-                .help(format!("these do: {}", outputs.join(", ")))
+                .help(format!("these do: {}", ids.join(", ")))
         })
     }
 
     pub(crate) fn view_of(&self, part: usize) -> Option<View> {
-        match self.circuit().part(part).view(self.mcu.now())? {
-            View::Dots(grid) => Some(View::Dots(grid.turned(self.layout.parts[part].quarter_turns()))),
+        match self.circuit().part(part).view(self.cycle())? {
+            View::Dots(grid) => Some(View::Dots(grid.turned(self.layout().parts[part].quarter_turns()))),
             view => Some(view),
         }
+    }
+
+    /// The number and the view of each part that shows something.
+    fn views(&self) -> impl Iterator<Item = (usize, View)> {
+        (0..self.layout().parts.len()).filter_map(|part| Some((part, self.view_of(part)?)))
+    }
+
+    fn id_of(&self, part: usize) -> &str {
+        &self.layout().parts[part].id
     }
 
     /// For each of `parts` a line `[ID]` and its text view, which is what a snapshot holds.
     /// With no parts named, it takes every output of the diagram that makes no sound.
     pub fn snapshot(&self, parts: &[&str]) -> Result<String> {
-        let mut views = parts.iter().map(|&id| Ok((id, self.view(id)?))).collect::<Result<Vec<_>>>()?;
+        let section = |id: &str, view: &View| format!("[{}]\n{view}", printable(id).replace('\n', " "));
+        let mut sections = Vec::new();
+        for id in parts {
+            sections.push(section(id, &self.view(id)?));
+        }
         if parts.is_empty() {
-            let others = self.layout.parts.iter().enumerate().filter(|&(number, _)| number != self.layout.board_part);
-            views.extend(others.filter_map(|(number, part)| Some((part.id.as_str(), self.view_of(number)?))));
-            views.retain(|(_, view)| !matches!(view, View::Notes(_)));
+            for (part, view) in self.default_snapshot_views() {
+                sections.push(section(self.id_of(part), &view));
+            }
         }
-        if views.is_empty() {
-            let board = self.layout.board_part;
-            views.extend(self.view_of(board).map(|view| (self.layout.parts[board].id.as_str(), view)));
-        }
-        Ok(views
-            .iter()
-            .map(|(id, view)| format!("[{}]\n{view}", printable(id).replace('\n', " ")))
-            .collect::<Vec<_>>()
-            .join("\n"))
+        Ok(sections.join("\n"))
+    }
+
+    /// The views of all parts that make no sound. The board's own LED counts only if there is nothing else.
+    fn default_snapshot_views(&self) -> Vec<(usize, View)> {
+        let silent = self.views().filter(|(_, view)| !matches!(view, View::Notes(_)));
+        let (board, others): (Vec<_>, Vec<_>) = silent.partition(|&(part, _)| part == self.layout().board_part);
+        if others.is_empty() { board } else { others }
     }
 
     /// Whether a pin of any part is high.
     pub fn pin(&self, part: &str, pin: &str) -> Result<bool> {
-        Ok(self.circuit().signal(self.layout.find_pin(part, pin)?).high)
+        let terminal = self.layout().find_pin(part, pin)?;
+        Ok(self.circuit().signal(terminal).high)
     }
 
     /// The bytes of a variable of the firmware, by its name in the ELF file, such as `score` or `game::level`.
     pub fn variable(&self, name: &str) -> Result<&[u8]> {
-        let symbol = self.program.variables.find(name)?;
-        let bytes = self.mcu.ram(symbol.address, symbol.size as usize);
+        let symbol = self.debug_info().variables.find(name)?;
+        let bytes = self.mcu().ram(symbol.address, symbol.size as usize);
         bytes.ok_or_else(|| Diagnostic::new(Severity::BadInput, format!("`{name}` lies outside this chip's SRAM")))
     }
+
+    /// The whole EEPROM.
+    pub fn eeprom(&self) -> &[u8] {
+        self.mcu().eeprom()
+    }
+
+    /// The value that a control was last set to, if it has been set.
+    pub fn control(&self, part: &str, control: &str) -> Option<f64> {
+        let (part, control) = self.layout().control(part, control).ok()?;
+        self.state.controls.get(&ControlId { part, name: control.name }).copied()
+    }
+
+    /// How many bytes are queued for the serial port, or `None` while the firmware has its receiver off.
+    pub fn serial_backlog(&mut self) -> Option<usize> {
+        let (mcu, mut bridge) = self.split();
+        bridge.with_monitor(mcu.now(), |monitor, _| monitor.is_receiver_on().then_some(monitor.backlog()))
+    }
+
+    /// The buttons of the diagram. Each that has no `key` there gets a free one, while there are any.
+    pub fn buttons(&self) -> Vec<Button> {
+        self.layout().buttons()
+    }
+
+    /// The nets that are traced. There are none unless the project was [`traced`](crate::Project::traced).
+    pub fn channels(&self) -> Vec<Channel> {
+        self.layout().channels.iter().map(|(_, channel)| channel.clone()).collect()
+    }
+
+    /// Whether the diagram has nothing to see but its board.
+    pub fn is_bare(&self) -> bool {
+        self.layout().parts.iter().filter(|part| !part.hidden).count() <= 1
+    }
+
+    /// Whether the diagram has a part that makes sound.
+    pub fn has_sound(&self) -> bool {
+        self.views().any(|(_, view)| matches!(view, View::Notes(_)))
+    }
+
+    /// Whether the diagram has a logic analyzer.
+    pub fn has_analyzer(&self) -> bool {
+        self.layout().parts.iter().any(|part| !part.blueprint.channels.is_empty())
+    }
+
+    /// Writes what a display shows as a PNG file, as Wokwi does: not turned, and white on black if it has one colour.
+    pub fn save_frame_buffer(&self, part: &str, path: impl AsRef<Path>) -> Result<()> {
+        png::save(&self.frame_buffer(part)?, path.as_ref())
+    }
+
+    /// A display's own pixels, exactly as Wokwi's screenshots have them.
+    pub(crate) fn frame_buffer(&self, id: &str) -> Result<Pixmap> {
+        let part = self.circuit().part(self.layout().find(id)?);
+        let pixmap = match (part.frame_buffer(self.cycle()), part.view(self.cycle())) {
+            (Some(grid), _) => enlarged(&grid, 1, |color| color),
+            (_, Some(View::Dots(grid))) => enlarged(&grid, PIXELS_PER_LED, |lit| if lit { 0xff_ffff } else { 0 }),
+            (_, Some(View::Pixels(grid))) => enlarged(&grid, PIXELS_PER_LED, |color| color),
+            _ => None,
+        };
+        pixmap.ok_or_else(|| {
+            Diagnostic::new(Severity::BadInput, format!("`{id}` is not a display, so it has no screenshot"))
+        })
+    }
+}
+
+/// An image in which each cell of a grid is a square of `side` pixels. `color` gives a cell's `0xrrggbb`.
+fn enlarged<T: Copy>(grid: &Grid<T>, side: usize, color: fn(T) -> u32) -> Option<Pixmap> {
+    let width = side * grid.width();
+    let height = side * grid.height();
+    let mut pixmap = Pixmap::new(width as u32, height as u32)?;
+    for (index, pixel) in pixmap.pixels_mut().iter_mut().enumerate() {
+        let cell = grid.get(index % width / side, index / width / side)?;
+        let [_, red, green, blue] = color(cell).to_be_bytes();
+        *pixel = PremultipliedColorU8::from_rgba(red, green, blue, 255)?;
+    }
+    Some(pixmap)
 }

@@ -15,7 +15,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    breadbox::front_end::build(&arguments.path, &arguments.wiring.wiring())?
-        .iter()
-        .try_for_each(|file| console::print(file.display()))
+    for file in breadbox::project::build(&arguments.path, &arguments.wiring.wiring())? {
+        console::print(file.display())?;
+    }
+    Ok(())
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use breadbox::Project;
-use breadbox::front_end::{check_diagram, has_extension};
+use breadbox::diagram::check_diagram;
+use breadbox::files::has_extension;
 
 use crate::console::{self, Outcome};
 

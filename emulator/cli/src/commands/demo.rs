@@ -2,17 +2,16 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
-use breadbox::front_end::parse_duration;
-use breadbox::{Audience, Project, Scenario, Simulation, Snapshot};
+use breadbox::formats::parse_duration;
+use breadbox::simulation::{Flow, Listener, Runner};
+use breadbox::{Project, Scenario, Simulation, Snapshot};
 use breadbox_firmware::{GAMES, Game};
 use clap::builder::PossibleValuesParser;
 
-use crate::console::{self, Outcome, SerialOutput};
-use crate::live::{Live, Window};
-use crate::session::Session;
+use crate::console::{self, Outcome};
+use crate::session::{Live, SerialOutput, Session, Window};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,9 +30,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let chosen =
-        GAMES.iter().find(|game| arguments.game.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.name)));
-    let Some(game) = chosen else { return list() };
+    let name = arguments.game.as_deref().unwrap_or_default();
+    let Some(game) = GAMES.iter().find(|game| game.name.eq_ignore_ascii_case(name)) else { return list() };
     let project = Project::from_contents(game.name, game.hex.as_bytes(), game.diagram)?;
     if arguments.headless {
         return replay(game, &project);
@@ -50,21 +48,28 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
     };
     console::say(format_args!("{}, seed {seed}. {}", game.name, keys(&simulation)));
-    Session { live: Some(Live::new(window, &simulation)), end: arguments.duration, ..Session::default() }
-        .play(&mut simulation, None)
+    let live = Live::new(window, &simulation);
+    let mut session = Session { live: Some(live), end: arguments.duration, ..Session::default() };
+    session.play(&mut simulation, None)
 }
 
 fn list() -> Outcome {
     let width = GAMES.iter().map(|game| game.name.len()).max().unwrap_or(0);
-    GAMES.iter().try_for_each(|game| console::print(format_args!("{:width$}  {}", game.name, game.about)))?;
+    for game in GAMES {
+        console::print(format_args!("{:width$}  {}", game.name, game.about))?;
+    }
     console::say("Play one with `breadbox demo NAME`.");
     Ok(())
 }
 
+/// A line that tells the player which keys work the game.
 fn keys(simulation: &Simulation) -> String {
-    let buttons = simulation.buttons();
-    let keys: Vec<String> =
-        buttons.iter().filter_map(|button| Some(format!("[{}] {}", button.key_cap()?, button.label))).collect();
+    let mut keys = Vec::new();
+    for button in simulation.buttons() {
+        if let Some(key) = button.key_cap() {
+            keys.push(format!("[{key}] {}", button.label));
+        }
+    }
     if keys.is_empty() { "Type here to play.".to_owned() } else { format!("Keys: {}", keys.join(", ")) }
 }
 
@@ -74,31 +79,24 @@ fn replay(game: &Game, project: &Project) -> Outcome {
     if !simulation.buttons().is_empty() {
         console::say(keys(&simulation));
     }
-    let mut printer = Printer { output: SerialOutput::default(), outcome: Ok(()) };
-    scenario.play(&mut simulation, &mut printer)?;
-    printer.outcome
+    let mut printer = Printer::default();
+    scenario.run(Runner::new(&mut simulation).listen(&mut printer))?;
+    printer.output.check()
 }
 
 /// Prints a scenario's serial output and its snapshots.
+#[derive(Default)]
 struct Printer {
     output: SerialOutput,
-    outcome: Outcome,
 }
 
-impl Audience for Printer {
-    fn serial(&mut self, bytes: &[u8]) {
-        if self.outcome.is_ok() {
-            self.outcome = self.output.write(bytes);
-        }
+impl Listener for Printer {
+    fn serial(&mut self, bytes: &[u8]) -> breadbox::Result<Flow> {
+        self.output.write(bytes)
     }
 
-    fn snapshot(&mut self, Snapshot { name, text, time, .. }: &Snapshot, _: &Simulation) {
-        if self.outcome.is_ok() {
-            self.outcome = self.output.print(format_args!("\n{name}, at {:.1} s\n{text}\n", time.as_secs_f64()));
-        }
-    }
-
-    fn time_passed(&mut self, _: &mut Simulation) -> ControlFlow<()> {
-        if self.outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    fn snapshot(&mut self, snapshot: &Snapshot, _simulation: &Simulation) -> breadbox::Result<Flow> {
+        let Snapshot { name, text, time, .. } = snapshot;
+        self.output.print(format_args!("\n{name}, at {:.1} s\n{text}\n", time.as_secs_f64()))
     }
 }

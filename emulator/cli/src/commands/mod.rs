@@ -4,6 +4,7 @@ pub mod build;
 pub mod check;
 pub mod completions;
 pub mod demo;
+pub mod examples;
 pub mod init;
 pub mod monkey;
 pub mod parts;
@@ -13,7 +14,7 @@ pub mod wokwi;
 
 use std::path::PathBuf;
 
-use breadbox::{Hazard, Simulation, Wiring};
+use breadbox::{Hazard, Wiring};
 use clap::builder::PossibleValuesParser;
 
 /// The flags that choose what the firmware is wired to.
@@ -29,12 +30,16 @@ pub struct WiringFlags {
 
 impl WiringFlags {
     fn wiring(&self) -> Wiring {
-        self.diagram.clone().map(Wiring::Diagram).or(self.board.clone().map(Wiring::Bare)).unwrap_or_default()
+        match (&self.diagram, &self.board) {
+            (Some(diagram), _) => Wiring::Diagram(diagram.clone()),
+            (None, Some(board)) => Wiring::Bare(board.clone()),
+            (None, None) => Wiring::Own,
+        }
     }
 }
 
 /// The flag that turns diagnostics into failures.
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub struct FailFlags {
     /// Fail at these diagnostics, instead of warning; with commas between, or repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = hazard_names())]
@@ -42,8 +47,8 @@ pub struct FailFlags {
 }
 
 impl FailFlags {
-    fn apply(&self, simulation: &mut Simulation) {
-        self.fail_on.iter().flat_map(|word| Hazard::chosen_by(word)).for_each(|hazard| simulation.fail_on(hazard));
+    fn hazards(&self) -> Vec<Hazard> {
+        self.fail_on.iter().flat_map(|word| Hazard::chosen_by(word)).collect()
     }
 }
 
@@ -52,5 +57,5 @@ fn hazard_names() -> PossibleValuesParser {
 }
 
 fn board_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(breadbox::front_end::board_names())
+    PossibleValuesParser::new(breadbox::boards::board_names())
 }

@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use breadbox::front_end::{Monkey, parse_duration, write_atomically};
+use breadbox::files::write_atomically;
+use breadbox::formats::parse_duration;
+use breadbox::tools::Monkey;
 use breadbox::{Diagnostic, Project, Severity};
 use rayon::prelude::*;
 
 use super::WiringFlags;
 use crate::console::{self, Outcome, quoted};
+
+const MAX_RUN_SECONDS: u64 = 3600;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,9 +39,11 @@ pub struct Arguments {
 }
 
 fn run_time(text: &str) -> Result<Duration, String> {
-    Some(parse_duration(text)?)
-        .filter(|time| time.as_secs() <= 3600)
-        .ok_or_else(|| "a run may last an hour; use more `--runs`".to_owned())
+    let time = parse_duration(text)?;
+    if time.as_secs() > MAX_RUN_SECONDS {
+        return Err("a run may last an hour; use more `--runs`".to_owned());
+    }
+    Ok(time)
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -45,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let project = Project::open_with(&arguments.path, &arguments.wiring.wiring())?;
     let monkey = Monkey::new(&project, &arguments.fail_text)?;
     let seeds = (0..runs).into_par_iter().map(|run| arguments.seed.wrapping_add(run.into()));
-    // The first in order, so that the answer does not depend on the number of cores.
+    // The first seed in order is taken, so that the answer does not depend on the number of cores.
     let failing = seeds.find_first(|&seed| !matches!(monkey.fails(seed, duration), Ok(false)));
     let Some(seed) = failing else { return console::print(format_args!("no failure in {runs} runs of {duration:?}")) };
 
@@ -61,10 +67,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Err(Diagnostic::new(Severity::Failure, finding.cause).help(help).into())
 }
 
-/// An earlier finding may have been edited into a test, so it is not overwritten.
+/// A name for a finding that no file has. An earlier finding may have been edited into a test.
 fn unused_name(seed: u64) -> PathBuf {
-    let names = [format!("monkey-{seed}.yaml")]
-        .into_iter()
-        .chain((2..).map(|count: u32| format!("monkey-{seed}-{count}.yaml")));
-    names.map(PathBuf::from).find(|name| !name.exists()).unwrap_or_default()
+    let mut name = PathBuf::from(format!("monkey-{seed}.yaml"));
+    let mut count = 1;
+    while name.exists() {
+        count += 1;
+        name = PathBuf::from(format!("monkey-{seed}-{count}.yaml"));
+    }
+    name
 }

@@ -1,6 +1,6 @@
 //! `breadbox parts`.
 
-use breadbox::front_end::PartType;
+use breadbox::diagram::PartType;
 
 use crate::console::{self, Outcome};
 
@@ -18,12 +18,22 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if let Some(name) = &arguments.name {
         return console::write(PartType::named(name)?.to_string().as_bytes());
     }
-    let parts = PartType::all();
-    if arguments.all {
-        console::print("# Part reference\n\n`breadbox parts --all` prints this page from the catalogue.")?;
-        return parts.iter().try_for_each(|part| console::write(format!("\n{part}").as_bytes()));
+    if arguments.all { print_reference() } else { print_list() }
+}
+
+fn print_reference() -> Outcome {
+    console::print("# Part reference\n\n`breadbox parts --all` prints this page from the catalogue.")?;
+    for part in PartType::all() {
+        console::write(format!("\n{part}").as_bytes())?;
     }
+    Ok(())
+}
+
+fn print_list() -> Outcome {
+    let parts = PartType::all();
     let width = parts.iter().map(|part| part.name().len()).max().unwrap_or(0);
-    parts.iter().try_for_each(|part| console::print(format_args!("{:width$}  {}", part.name(), part.about())))?;
+    for part in parts {
+        console::print(format_args!("{:width$}  {}", part.name(), part.about()))?;
+    }
     console::print("\n`breadbox parts TYPE` gives the pins, attributes and controls of one.")
 }

@@ -5,18 +5,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use breadbox::front_end::{Engine, parse_duration};
-use breadbox::{Diagnostic, Project, Scenario, Simulation, Wiring};
+use breadbox::formats::parse_duration;
+use breadbox::scenario::{RECORDING_SIGNATURE, save_recording};
+use breadbox::simulation::Engine;
+use breadbox::tools::Profile;
+use breadbox::{Diagnostic, Project, Result, Scenario, Simulation, Wiring};
 
 use super::{FailFlags, WiringFlags};
-use crate::capture::{Gif, Vcd, Wav};
 use crate::console::{self, Outcome, quoted};
-use crate::eeprom::EepromFile;
-use crate::gdb::Server;
-use crate::interrupt;
-use crate::live::{Live, Window};
-use crate::pty::Pty;
-use crate::session::Session;
+use crate::session::{EepromFile, GdbServer, Gif, Interrupt, Live, Pty, Session, Setup, Vcd, Wav, Window};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,8 +34,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How instructions are run; both give the same result, and `step` is the slow reference
-    #[arg(long, default_value = "fast", value_parser = ["fast", "step"])]
-    engine: String,
+    #[arg(long, default_value = "fast")]
+    engine: EngineName,
     /// Play this scenario, and stop at its end unless --for is later
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
@@ -76,136 +73,157 @@ pub struct Arguments {
     print: Vec<String>,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    Fast,
+    Step,
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
     let scenario = arguments.scenario.as_ref().map(Scenario::open).transpose()?;
-    let project = open(arguments, scenario.as_ref())?;
+    let project = open_project(arguments, scenario.as_ref())?;
     let seed = arguments.seed.or(scenario.as_ref().map(Scenario::seed)).unwrap_or(0);
     let mut simulation = project.start(seed)?;
-    arguments.print.iter().try_for_each(|id| simulation.view(id).map(drop))?;
-    let outputs: [(_, &[u8]); 6] = [
-        (&arguments.record, b"name: \"A recorded run"),
-        (&arguments.screenshot, b"\x89PNG"),
-        (&arguments.gif, b"GIF"),
-        (&arguments.wav, b"RIFF"),
-        (&arguments.vcd, b"$"),
-        (&arguments.eeprom, b""),
-    ];
-    outputs
-        .into_iter()
-        .try_for_each(|(file, start)| file.as_ref().map_or(Ok(()), |file| check_writable(file, start)))?;
-    let setup = Setup {
-        steps: arguments.engine == "step",
-        failures: arguments.failures.clone(),
-        keeps_eeprom: arguments.eeprom.is_some(),
-    };
-    setup.apply(&mut simulation);
+    // It is better to hear of a wrong name or a file that cannot be written before playing than after.
+    for id in &arguments.print {
+        simulation.view(id)?;
+    }
+    check_output_files(arguments)?;
+    setup(arguments).apply(&mut simulation);
     if arguments.record.is_some() {
         simulation.start_recording();
-    }
-    if arguments.summary {
-        simulation.start_profiling();
     }
     if arguments.vcd.is_none() && simulation.has_analyzer() {
         console::say("note: `--vcd FILE` saves what the logic analyzer records");
     }
 
-    interrupt::catch();
-    let mut session = Session {
-        end: arguments.duration,
-        eeprom: arguments.eeprom.as_ref().map(|file| EepromFile::load(file, &mut simulation)).transpose()?,
-        gif: arguments.gif.as_ref().map(|file| Gif::new(file, &simulation)).transpose()?,
-        wav: arguments.wav.as_deref().map(Wav::new).transpose()?,
-        vcd: arguments.vcd.as_ref().map(|file| Vcd::of_nets(file, &simulation)).transpose()?,
-        gdb: arguments.gdb.map(Server::listen).transpose()?,
-        pty: arguments.pty.then(Pty::open).transpose()?,
-        ..Session::default()
-    };
+    Interrupt::catch();
+    let mut session = open_session(arguments, &mut simulation)?;
     session.live = if arguments.headless {
-        arguments.pty.then(Live::unseen)
+        arguments.pty.then(Live::clock_only)
     } else {
-        let window = Window::open(&project, seed, &mut simulation);
-        let mut window =
-            window.inspect_err(|why| console::say(format_args!("note: {why}, so this runs without a window"))).ok();
-        // These would not fit other firmware.
-        let is_bound =
-            arguments.record.is_some() || arguments.vcd.is_some() || arguments.gdb.is_some() || arguments.summary;
-        window.iter_mut().filter(|_| !is_bound).for_each(|window| window.reload_on_change(&project, setup.clone()));
+        let window = open_window(arguments, &project, seed, &mut simulation);
         Some(Live::new(window, &simulation))
     };
     let outcome = session.play(&mut simulation, scenario.as_ref());
 
     // A run that crashed or was interrupted is still worth keeping, and one file that fails must not cost another.
-    let record = |file: &PathBuf| {
-        simulation.save_recording(file, &project, seed)?;
-        console::say(format_args!("Recorded. Replay it with: breadbox test {}", quoted(file)));
-        Ok(())
-    };
-    let saved = [
-        session.eeprom.iter_mut().try_for_each(|file| file.save(&simulation)),
-        arguments.record.iter().try_for_each(record),
-        arguments.screenshot.iter().try_for_each(|file| simulation.save_screenshot(file)),
-        session.gif.map_or(Ok(()), Gif::finish),
-        session.wav.map_or(Ok(()), Wav::finish),
-        session.vcd.map_or(Ok(()), Vcd::finish),
+    let saves = [
+        session.eeprom.map(|mut file| file.save(&simulation)),
+        arguments.record.as_ref().map(|file| record(&simulation, file, &project, seed)),
+        arguments.screenshot.as_ref().map(|file| simulation.save_screenshot(file)),
+        session.gif.map(Gif::finish),
+        session.wav.map(Wav::finish),
+        session.vcd.map(Vcd::finish),
     ];
-    if arguments.summary {
-        console::say(simulation.summary());
+    if let Some(profile) = &session.profile {
+        console::say(profile.summary(&simulation));
     }
-    saved.into_iter().collect::<breadbox::Result<()>>()?;
+    for saved in saves.into_iter().flatten() {
+        saved?;
+    }
     outcome?;
-    arguments.print.iter().try_for_each(|id| session.output.print(simulation.snapshot(&[id])?))
-}
-
-/// What the flags ask of the simulation, and of each that replaces it when the project changes.
-#[derive(Clone)]
-pub struct Setup {
-    steps: bool,
-    failures: FailFlags,
-    keeps_eeprom: bool,
-}
-
-impl Setup {
-    fn apply(&self, simulation: &mut Simulation) {
-        simulation.set_engine(if self.steps { Engine::Step } else { Engine::Fast });
-        self.failures.apply(simulation);
+    for id in &arguments.print {
+        session.output.print(simulation.snapshot(&[id])?)?;
     }
-
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
-    pub fn succeed(&self, old: &Simulation, mut fresh: Simulation) -> breadbox::Result<Simulation> {
-        self.apply(&mut fresh);
-        if self.keeps_eeprom {
-            fresh.set_eeprom(old.eeprom())?;
-        }
-        Ok(fresh)
-    }
+    Ok(())
 }
 
-fn open(arguments: &Arguments, scenario: Option<&Scenario>) -> breadbox::Result<Project> {
+fn open_project(arguments: &Arguments, scenario: Option<&Scenario>) -> Result<Project> {
     let wiring = arguments.wiring.wiring();
-    let project = match (&arguments.path, scenario) {
-        (None, Some(scenario)) if wiring == Wiring::Own => scenario.project(),
-        (path, _) => Project::open_with(path.as_deref().unwrap_or(Path::new(".")), &wiring),
+    let mut project = match (&arguments.path, scenario) {
+        (None, Some(scenario)) if wiring == Wiring::Own => scenario.project()?,
+        (path, _) => Project::open_with(path.as_deref().unwrap_or(Path::new(".")), &wiring)?,
     };
-    let project = if arguments.vcd.is_some() { project?.traced() } else { project? };
-    arguments.bootloader.iter().try_fold(project, Project::with_bootloader)
+    if arguments.vcd.is_some() {
+        project = project.traced();
+    }
+    if let Some(bootloader) = &arguments.bootloader {
+        project = project.with_bootloader(bootloader)?;
+    }
+    Ok(project)
 }
 
-/// It is better to hear of this before playing than after. Only a file of the same kind, by its `start`, is replaced.
-fn check_writable(file: &Path, start: &[u8]) -> breadbox::Result<()> {
-    let mut old = Vec::new();
-    if file.is_file()
-        && File::open(file).and_then(|opened| opened.take(start.len() as u64).read_to_end(&mut old)).is_ok()
-        && !start.starts_with(&old)
-    {
+fn setup(arguments: &Arguments) -> Setup {
+    let engine = match arguments.engine {
+        EngineName::Fast => Engine::Fast,
+        EngineName::Step => Engine::Step,
+    };
+    Setup { engine, fatal_hazards: arguments.failures.hazards(), keeps_eeprom: arguments.eeprom.is_some() }
+}
+
+fn open_session(arguments: &Arguments, simulation: &mut Simulation) -> Result<Session> {
+    Ok(Session {
+        end: arguments.duration,
+        eeprom: arguments.eeprom.as_ref().map(|file| EepromFile::load(file, simulation)).transpose()?,
+        gif: arguments.gif.as_ref().map(|file| Gif::new(file, simulation)).transpose()?,
+        wav: arguments.wav.as_deref().map(Wav::new).transpose()?,
+        vcd: arguments.vcd.as_ref().map(|file| Vcd::of_nets(file, simulation)).transpose()?,
+        gdb: arguments.gdb.map(GdbServer::open).transpose()?,
+        pty: arguments.pty.then(Pty::open).transpose()?,
+        profile: arguments.summary.then(Profile::default),
+        ..Session::default()
+    })
+}
+
+fn open_window(arguments: &Arguments, project: &Project, seed: u64, simulation: &mut Simulation) -> Option<Window> {
+    let mut window = match Window::open(project, seed, simulation) {
+        Ok(window) => window,
+        Err(why) => {
+            console::say(format_args!("note: {why}, so this runs without a window"));
+            return None;
+        }
+    };
+    // A recording, a trace, a debugger and a profile are each about one firmware.
+    let is_tied_to_firmware =
+        arguments.record.is_some() || arguments.vcd.is_some() || arguments.gdb.is_some() || arguments.summary;
+    if !is_tied_to_firmware {
+        window.reload_on_change(project, setup(arguments));
+    }
+    Some(window)
+}
+
+fn record(simulation: &Simulation, file: &Path, project: &Project, seed: u64) -> Result<()> {
+    save_recording(simulation, file, project, seed)?;
+    console::say(format_args!("Recorded. Replay it with: breadbox test {}", quoted(file)));
+    Ok(())
+}
+
+fn check_output_files(arguments: &Arguments) -> Result<()> {
+    let check = |file: &Option<PathBuf>, signature: &[u8]| match file {
+        Some(file) => check_replaceable(file, signature).and_then(|()| check_writable(file)),
+        None => Ok(()),
+    };
+    check(&arguments.record, RECORDING_SIGNATURE)?;
+    check(&arguments.screenshot, b"\x89PNG")?;
+    check(&arguments.gif, b"GIF")?;
+    check(&arguments.wav, b"RIFF")?;
+    check(&arguments.vcd, b"$")?;
+    check(&arguments.eeprom, b"")
+}
+
+/// Refuses to replace a file of another kind. A file of the right kind starts with the bytes of `signature`.
+fn check_replaceable(file: &Path, signature: &[u8]) -> Result<()> {
+    if !file.is_file() {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    let read = File::open(file).and_then(|opened| opened.take(signature.len() as u64).read_to_end(&mut start));
+    if read.is_ok() && !signature.starts_with(&start) {
         return Err(Diagnostic::in_file(file, "this would overwrite a file that Breadbox did not make")
             .help("choose another name, or remove the file"));
     }
-    let folders =
-        file.ancestors().skip(1).map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-    let trial = match folders.into_iter().find(|folder| folder.exists()) {
-        _ if file.exists() => File::options().append(true).open(file).map(drop),
-        Some(folder) => tempfile::tempfile_in(folder).map(drop),
-        None => Ok(()),
+    Ok(())
+}
+
+/// Tries to open a file for writing, or else to make one in the nearest folder above it that exists.
+fn check_writable(file: &Path) -> Result<()> {
+    let opened = if file.exists() {
+        File::options().append(true).open(file)
+    } else {
+        let nearest = file.ancestors().skip(1).find(|folder| folder.exists());
+        tempfile::tempfile_in(nearest.unwrap_or(Path::new(".")))
     };
-    trial.map_err(|error| Diagnostic::io("write", file, &error))
+    opened.map_err(|error| Diagnostic::io("write", file, &error))?;
+    Ok(())
 }

@@ -7,7 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use breadbox::Project;
-use breadbox::front_end::{Engine, parse_duration};
+use breadbox::formats::parse_duration;
+use breadbox::simulation::Engine;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use tempfile::TempDir;

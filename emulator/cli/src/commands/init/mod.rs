@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use breadbox::Diagnostic;
-use breadbox::front_end::{board_type, has_extension, scenario_schema, write_atomically};
+use breadbox::boards::board_type;
+use breadbox::files::{has_extension, write_atomically};
+use breadbox::scenario::scenario_schema;
 
 use crate::console::{self, Outcome, quoted};
 
@@ -18,46 +19,42 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { dir, board }: &Arguments) -> Outcome {
-    let on_board = |template: &str| Ok::<_, Diagnostic>(template.replace("BOARD_TYPE", board_type(board)?));
-    let mut files = if has_own_project(dir) {
-        vec![
-            ("diagram.json", on_board(include_str!("template/bare.json"))?),
-            ("scenarios/starts.yaml", include_str!("template/starts.yaml.in").into()),
-        ]
+    let board_type = board_type(board)?;
+    let on_board = |template: &str| template.replace("BOARD_TYPE", board_type);
+    let add = |name: &str, contents: &str| add_file(&dir.join(name), contents);
+    if has_own_project(dir) {
+        add("diagram.json", &on_board(include_str!("template/bare.json")))?;
+        add("scenarios/starts.yaml", include_str!("template/starts.yaml.in"))?;
     } else {
-        vec![
-            ("sketch.ino", include_str!("template/sketch.ino").into()),
-            ("diagram.json", on_board(include_str!("template/diagram.json"))?),
-            ("scenarios/button.yaml", include_str!("template/button.yaml.in").into()),
-            ("snapshots/button@lit.snap", "---\nsource: \"button.yaml\"\n---\n[led]\non\n".into()),
-        ]
-    };
-    files.extend([
-        ("scenarios/schema.json", scenario_schema()),
-        (".github/workflows/breadbox.yml", include_str!("template/workflow.yml").into()),
-        (".gitignore", "/build/\n*.snap.new\n".into()),
-    ]);
-    for (name, contents) in files {
-        let file = dir.join(name);
-        let exists = file.symlink_metadata().is_ok();
-        if !exists {
-            write_atomically(&file, contents.as_bytes())?;
-        }
-        console::print(format_args!(
-            "{} {}",
-            if exists { "kept " } else { "wrote" },
-            file.strip_prefix(".").unwrap_or(&file).display()
-        ))?;
+        add("sketch.ino", include_str!("template/sketch.ino"))?;
+        add("diagram.json", &on_board(include_str!("template/diagram.json")))?;
+        add("scenarios/button.yaml", include_str!("template/button.yaml.in"))?;
+        add("snapshots/button@lit.snap", "---\nsource: \"button.yaml\"\n---\n[led]\non\n")?;
     }
+    add("scenarios/schema.json", &scenario_schema())?;
+    add(".github/workflows/breadbox.yml", include_str!("template/workflow.yml"))?;
+    add(".gitignore", "/build/\n*.snap.new\n")?;
     console::say(format_args!("Next: `breadbox run {0}` to see it, and `breadbox test {0}` to test it.", quoted(dir)));
     Ok(())
 }
 
+/// Writes a file unless it is there, and says which.
+fn add_file(file: &Path, contents: &str) -> Outcome {
+    let shown = file.strip_prefix(".").unwrap_or(file).display();
+    if file.symlink_metadata().is_ok() {
+        return console::print(format_args!("kept  {shown}"));
+    }
+    write_atomically(file, contents.as_bytes())?;
+    console::print(format_args!("wrote {shown}"))
+}
+
 /// Whether the folder has firmware or a diagram, which the example would not fit.
 fn has_own_project(dir: &Path) -> bool {
-    let is_own = |path: PathBuf| {
-        let named = ["diagram.json", "wokwi.toml", "platformio.ini"].iter().any(|name| path.ends_with(name));
-        named || has_extension(&path, &["ino", "pde", "cpp", "hex", "elf"])
-    };
-    dir.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| is_own(entry.path())))
+    let Ok(entries) = dir.read_dir() else { return false };
+    entries.flatten().any(|entry| belongs_to_a_project(&entry.path()))
+}
+
+fn belongs_to_a_project(path: &Path) -> bool {
+    let has_known_name = ["diagram.json", "wokwi.toml", "platformio.ini"].iter().any(|name| path.ends_with(name));
+    has_known_name || has_extension(path, &["ino", "pde", "cpp", "hex", "elf"])
 }

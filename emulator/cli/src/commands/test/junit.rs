@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use breadbox::front_end::{printable, write_atomically};
+use breadbox::diagnostic::printable;
+use breadbox::files::write_atomically;
 use breadbox::{Diagnostic, Severity};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::trial::Report;
+use super::report::Report;
 
+/// Writes the reports as a JUnit XML file.
 pub fn write(file: &Path, reports: &[Report]) -> breadbox::Result<()> {
     let mut suite = TestSuite::new("scenarios");
     suite.add_test_cases(reports.iter().map(case));
@@ -18,13 +20,17 @@ pub fn write(file: &Path, reports: &[Report]) -> breadbox::Result<()> {
 }
 
 fn case(report: &Report) -> TestCase {
-    let status = report.errors().next().map_or_else(TestCaseStatus::success, |first| {
-        let kind = if first.severity() == Severity::Failure { NonSuccessKind::Failure } else { NonSuccessKind::Error };
-        let mut status = TestCaseStatus::non_success(kind);
-        status.set_message(printable(first.cause())).set_description(printable(&report.explanation()));
-        status
-    });
-    let mut case = TestCase::new(printable(&report.name), status);
-    case.set_classname(printable(&report.file.to_string_lossy())).set_time(report.time);
+    let mut case = TestCase::new(printable(&report.name), status(report));
+    case.set_classname(printable(&report.file.to_string_lossy()));
+    case.set_time(report.time);
     case
+}
+
+fn status(report: &Report) -> TestCaseStatus {
+    let Some(first) = report.errors().next() else { return TestCaseStatus::success() };
+    let kind = if first.severity() == Severity::Failure { NonSuccessKind::Failure } else { NonSuccessKind::Error };
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_message(printable(first.cause()));
+    status.set_description(printable(&report.explanation()));
+    status
 }

@@ -1,20 +1,26 @@
 //! `breadbox test`.
 
+mod case;
 mod junit;
+mod pictures;
+mod report;
 mod review;
 mod selection;
-mod trial;
 mod watch;
 
 use std::path::{Path, PathBuf};
 
-use breadbox::front_end::{Coverage, printable, write_atomically};
+use breadbox::diagnostic::printable;
+use breadbox::files::write_atomically;
+use breadbox::tools::Coverage;
 use breadbox::{Diagnostic, Severity, SnapshotMode};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use selection::{Selection, Shard};
-use trial::{Pictures, Report, Rules};
 
+use self::case::Options;
+use self::pictures::Pictures;
+use self::report::Report;
+use self::selection::{Selection, Shard};
 use super::FailFlags;
 use crate::console::{self, End, Outcome, quoted};
 
@@ -57,26 +63,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn run_once(arguments: &Arguments) -> Outcome {
     let selection = Selection::find(&arguments.paths, &arguments.filter, arguments.shard)?;
-    let in_ci = std::env::var("CI").is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"));
-    let mode = match (arguments.update, in_ci && !arguments.review) {
-        (true, _) => SnapshotMode::Update,
-        (false, true) => SnapshotMode::Verify,
-        (false, false) => SnapshotMode::Propose,
+    let options = Options {
+        mode: snapshot_mode(arguments),
+        pictures: Pictures::new(arguments.failures.clone()),
+        fatal_hazards: arguments.fail_flags.hazards(),
+        measures_coverage: arguments.coverage.is_some(),
     };
-    // The bar shows only on a terminal.
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (progress, pictures) =
-        (ProgressBar::new(selection.chosen.len() as u64).with_style(style), Pictures::new(arguments.failures.clone()));
-    let rules = Rules { mode, pictures, fail_flags: &arguments.fail_flags, covers: arguments.coverage.is_some() };
-    let test = |file: &PathBuf| {
-        progress.set_message(printable(&file.to_string_lossy()));
-        let report = trial::run(file, &rules);
-        progress.inc(1);
-        report
-    };
-    let mut reports: Vec<Report> = selection.chosen.par_iter().with_max_len(1).map(test).collect();
-    progress.finish_and_clear();
+    let mut reports = run_in_parallel(&selection.chosen, &options);
 
     let mut warned: Vec<Diagnostic> = Vec::new();
     for report in &mut reports {
@@ -88,51 +81,88 @@ fn run_once(arguments: &Arguments) -> Outcome {
         }
     }
     for orphan in selection.orphans(&reports) {
+        let cause = format!("no scenario takes the snapshot {}", orphan.display());
         let help = format!("if it is no longer wanted: rm {}", quoted(&orphan));
-        console::say(
-            Diagnostic::new(Severity::Warning, format!("no scenario takes the snapshot {}", orphan.display()))
-                .help(help),
-        );
+        console::say(Diagnostic::new(Severity::Warning, cause).help(help));
     }
-    arguments.junit.iter().try_for_each(|file| junit::write(file, &reports))?;
-    arguments.coverage.iter().try_for_each(|file| write_coverage(file, &reports))?;
+    if let Some(file) = &arguments.junit {
+        junit::write(file, &reports)?;
+    }
+    if let Some(file) = &arguments.coverage {
+        write_coverage(file, &reports)?;
+    }
     summarize(&reports)
+}
+
+fn snapshot_mode(arguments: &Arguments) -> SnapshotMode {
+    let is_in_ci = std::env::var("CI").is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"));
+    if arguments.update {
+        SnapshotMode::Update
+    } else if is_in_ci && !arguments.review {
+        SnapshotMode::Verify
+    } else {
+        SnapshotMode::Propose
+    }
+}
+
+/// Runs the scenarios on all cores, with a progress bar if there is a terminal.
+fn run_in_parallel(files: &[PathBuf], options: &Options) -> Vec<Report> {
+    let progress = ProgressBar::new(files.len() as u64);
+    if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
+        progress.set_style(style);
+    }
+    let run_one = |file: &PathBuf| {
+        progress.set_message(printable(&file.to_string_lossy()));
+        let report = case::run(file, options);
+        progress.inc(1);
+        report
+    };
+    let reports = files.par_iter().with_max_len(1).map(run_one).collect();
+    progress.finish_and_clear();
+    reports
 }
 
 fn write_coverage(file: &Path, reports: &[Report]) -> Outcome {
     let mut coverage = Coverage::default();
-    reports.iter().for_each(|report| coverage.add(&report.coverage));
+    for report in reports {
+        coverage.add(&report.coverage);
+    }
     write_atomically(file, coverage.to_string().as_bytes())?;
-    match coverage.totals() {
-        (_, 0) => console::say(
-            Diagnostic::new(Severity::Warning, "the firmware has no source lines, so the coverage is empty")
-                .help("test the sketch itself, or an .elf file built with `-g` whose source is still where it was"),
-        ),
-        (run, all) => {
-            _ = console::print(format_args!("{run} of {all} lines ran ({:.1}%)", 100.0 * run as f64 / all as f64))
-        }
+    let (lines_run, lines) = coverage.totals();
+    if lines == 0 {
+        let cause = "the firmware has no source lines, so the coverage is empty";
+        let help = "test the sketch itself, or an .elf file built with `-g` whose source is still where it was";
+        console::say(Diagnostic::new(Severity::Warning, cause).help(help));
+    } else {
+        let percent = 100.0 * lines_run as f64 / lines as f64;
+        let _ = console::print(format_args!("{lines_run} of {lines} lines ran ({percent:.1}%)"));
     }
     Ok(())
 }
 
 fn print(report: &Report) {
     report.warnings.iter().for_each(console::say);
+    let verdict = if report.passed() { "ok    " } else { "FAILED" };
     // A reader that has left must not turn a failure into a success.
-    let _ =
-        console::print(format_args!("{} {}", if report.passed() { "ok    " } else { "FAILED" }, report.file.display()));
+    let _ = console::print(format_args!("{verdict} {}", report.file.display()));
     if !report.passed() {
         console::say(format_args!("{}\n", report.explanation()));
     }
 }
 
+/// Prints the counts, and gives the exit code of the worst error.
 fn summarize(reports: &[Report]) -> Outcome {
-    let failed = reports.iter().filter(|report| !report.passed()).count();
+    let passed = reports.iter().filter(|report| report.passed()).count();
+    let failed = reports.len() - passed;
     let stored = match reports.iter().map(|report| report.stored).sum() {
         0 => String::new(),
         1 => ", 1 snapshot stored".to_owned(),
         count => format!(", {count} snapshots stored"),
     };
-    let printed = console::print(format_args!("{} passed, {failed} failed{stored}", reports.len() - failed));
+    let printed = console::print(format_args!("{passed} passed, {failed} failed{stored}"));
     let codes = reports.iter().flat_map(Report::errors).map(|error| console::exit_code(error.severity()));
-    codes.max().map_or(printed, |worst| Err(End::Code(worst)))
+    match codes.max() {
+        Some(worst) => Err(End::Code(worst)),
+        None => printed,
+    }
 }

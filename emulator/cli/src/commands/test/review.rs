@@ -2,28 +2,35 @@
 
 use std::io;
 
-use super::trial::Report;
+use breadbox::scenario::Pending;
+
+use super::report::Report;
 use crate::console;
 
-/// An accepted snapshot no longer counts as a failure. When input ends, the rest are left pending.
+/// Lets the user accept or reject each pending snapshot. One that is accepted no longer counts as a failure.
 pub fn ask(report: &mut Report) -> breadbox::Result<()> {
-    for (error, pending) in std::mem::take(&mut report.mismatches) {
-        let answer = if pending.path().exists() {
-            console::say(format_args!("{}: [a]ccept, [r]eject or [s]kip?", pending.path().display()));
-            io::stdin().lines().next().and_then(Result::ok).unwrap_or_default()
-        } else {
-            String::new()
-        };
-        match answer.trim().to_lowercase().as_str() {
+    for mismatch in std::mem::take(&mut report.mismatches) {
+        match answer_about(&mismatch.pending).as_str() {
             "a" | "accept" => {
-                pending.accept()?;
+                mismatch.pending.accept()?;
                 report.stored += 1;
-                continue;
             }
-            "r" | "reject" => pending.reject()?,
-            _ => {}
+            "r" | "reject" => {
+                mismatch.pending.reject()?;
+                report.mismatches.push(mismatch);
+            }
+            _ => report.mismatches.push(mismatch),
         }
-        report.mismatches.push((error, pending));
     }
     Ok(())
+}
+
+/// The user's answer, in lower case. It is empty when there is nothing to ask about, and when input has ended.
+fn answer_about(pending: &Pending) -> String {
+    if !pending.path().exists() {
+        return String::new();
+    }
+    console::say(format_args!("{}: [a]ccept, [r]eject or [s]kip?", pending.path().display()));
+    let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    line.trim().to_lowercase()
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use breadbox::Project;
-use breadbox::front_end::Picture;
+use breadbox::render::Picture;
 
 use crate::support::{Scratch, compare_engines, fixture};
 
@@ -213,7 +213,7 @@ fn the_mouse_takes_each_slider_to_both_ends_at_the_edge_of_a_picture() {
         let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x as f32, y as f32)));
         let reached = ends.map(|end| {
             pixels.clone().any(|(x, y)| {
-                picture.grip_at(x, y).inspect(|grip| picture.drag(grip, x, y, &mut simulation).unwrap());
+                picture.drag_at(x, y).inspect(|drag| picture.drag(drag, x, y, &mut simulation).unwrap());
                 simulation.control("s", control) == Some(end)
             })
         });

@@ -1,0 +1,21 @@
+//! A picture of the whole board as a file.
+
+use std::path::Path;
+
+use super::Picture;
+use crate::diagnostic::Result;
+use crate::files::png;
+use crate::simulation::Simulation;
+
+const MAX_WIDTH: u32 = 1280;
+const MAX_HEIGHT: u32 = 800;
+
+// The one method of `Simulation` outside its folder: it is promised API, and drawing is a later layer.
+impl Simulation {
+    /// Writes a PNG file of the whole board as it is now, as the window would show it.
+    pub fn save_screenshot(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (width, height) = Picture::size_within(self, MAX_WIDTH, MAX_HEIGHT);
+        let picture = Picture::new(self, width, height)?;
+        png::save(&picture.pixmap, path.as_ref())
+    }
+}

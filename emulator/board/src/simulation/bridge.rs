@@ -1,0 +1,161 @@
+//! Joins the chip's pins to the circuit.
+
+use breadbox_avr::{Call, ChipEvent, Outside, Pin, PortDrive, Reception, RxHandler, Sensed, SerialPort};
+use breadbox_peripherals::{Circuit, Drive, Io};
+use rand::Rng;
+
+use super::event::Backtrace;
+use super::outputs::Outputs;
+use super::state::OutsideState;
+use super::{Fixed, StopOn};
+use crate::boards::{BoardPart, Traffic};
+use crate::diagnostic::Hazard;
+use crate::diagram::monitor::{Attachment, Monitor};
+
+/// A floating analog pin reads from 0.5 V to 4.5 V, clear of both rails as on a real board.
+const LEAST_STRAY_MICROVOLTS: u32 = 500_000;
+const STRAY_MICROVOLTS_SPAN: u32 = 4_000_000;
+
+/// What the chip sees beyond its pins. It has no state of its own: it borrows the simulation's for one call.
+pub(super) struct PinBridge<'a> {
+    board_part: usize,
+    monitor: Attachment,
+    outside: &'a mut OutsideState,
+    fatal_hazards: &'a [Hazard],
+    outputs: &'a mut Outputs,
+    stop_on: StopOn,
+}
+
+impl<'a> PinBridge<'a> {
+    pub fn new(
+        fixed: &Fixed,
+        outside: &'a mut OutsideState,
+        fatal_hazards: &'a [Hazard],
+        outputs: &'a mut Outputs,
+    ) -> Self {
+        let board_part = fixed.layout.board_part;
+        Self { board_part, monitor: fixed.monitor, outside, fatal_hazards, outputs, stop_on: StopOn::Time }
+    }
+
+    pub fn stopping_on(self, stop_on: StopOn) -> Self {
+        Self { stop_on, ..self }
+    }
+
+    fn circuit(&mut self) -> &mut Circuit {
+        &mut self.outside.circuit
+    }
+
+    /// Keeps an event of the chip, unless the same has been reported before.
+    pub fn report_once(&mut self, time: u64, event: ChipEvent, backtrace: Backtrace) {
+        if !self.outside.reported.contains(&event) {
+            self.outside.reported.push(event);
+            self.outputs.events.add_from_chip(time, event, backtrace);
+        }
+    }
+
+    /// Lights the board's TX or RX LED.
+    pub fn blink(&mut self, now: u64, traffic: Traffic) {
+        self.outside.circuit.with_part(self.board_part, now, |board: &mut BoardPart, _| board.blink(traffic, now));
+    }
+
+    pub fn with_monitor<T: Default>(&mut self, now: u64, work: impl FnOnce(&mut Monitor, &mut Io) -> T) -> T {
+        self.outside.circuit.with_part(self.monitor.part, now, work).unwrap_or_default()
+    }
+}
+
+impl Outside for PinBridge<'_> {
+    fn drive(&mut self, port: usize, mut changed: u8, drive: PortDrive) {
+        self.outputs.events.firmware_drove_a_pin = true;
+        while changed != 0 {
+            let bit = changed.trailing_zeros() as usize;
+            changed &= changed - 1;
+            let is_output = drive.output >> bit & 1 != 0;
+            let is_high = drive.high >> bit & 1 != 0;
+            let pin_drive = match (is_output, is_high) {
+                (true, _) => Drive::output(is_high),
+                (false, true) => Drive::PULL_UP,
+                (false, false) => Drive::FLOATING,
+            };
+            self.circuit().drive_host(8 * port + bit, pin_drive);
+        }
+    }
+
+    fn flip(&mut self, pin: Pin, drive: PortDrive, time: u64) -> bool {
+        let is_high = drive.high >> (pin.index() % 8) & 1 != 0;
+        let is_settled = self.circuit().flip_host(pin.index(), is_high, time);
+        self.outputs.events.firmware_drove_a_pin = !is_settled;
+        is_settled
+    }
+
+    fn sense(&mut self, time: u64) -> Sensed {
+        self.circuit().advance(time);
+        if self.monitor.listens_to.is_none() {
+            let decoded = self.with_monitor(time, |monitor, _| std::mem::take(&mut monitor.decoded));
+            self.outputs.serial.extend(decoded);
+        }
+        let circuit = &mut self.outside.circuit;
+        let events = &mut self.outputs.events;
+        if circuit.has_events() {
+            events.add_from_parts(circuit.take_events());
+        }
+        events.firmware_drove_a_pin = false;
+        Sensed {
+            touched: circuit.take_host_touched(),
+            levels: circuit.host_levels(),
+            next_event: circuit.next_alarm(),
+            needs_backtrace: events.needs_backtrace(),
+        }
+    }
+
+    fn microvolts(&self, pin: Pin) -> Option<u32> {
+        self.outside.circuit.host_signal(pin.index()).microvolts
+    }
+
+    fn stray_microvolts(&mut self) -> u32 {
+        LEAST_STRAY_MICROVOLTS + self.outside.analog_noise.next_u32() % STRAY_MICROVOLTS_SPAN
+    }
+
+    fn serial_output(&mut self, time: u64, port: SerialPort, byte: u8) {
+        if self.monitor.listens_to == Some(port) {
+            self.outputs.serial.push(byte);
+            self.blink(time, Traffic::FromBoard);
+            self.with_monitor(time, |monitor, _| monitor.heard(time));
+        }
+    }
+
+    fn serial_input(&mut self, time: u64, port: SerialPort, room: usize) -> Vec<u8> {
+        if self.monitor.sends_to != Some(port) {
+            return Vec::new();
+        }
+        self.with_monitor(time, |monitor, _| monitor.take(room))
+    }
+
+    fn reception(&mut self, time: u64, port: SerialPort, reception: Reception) {
+        if self.monitor.sends_to == Some(port) {
+            self.with_monitor(time, |monitor, io| monitor.set_reception(reception, io));
+        }
+    }
+
+    fn rx_handler(&mut self, time: u64, port: SerialPort, progress: RxHandler) {
+        if self.monitor.sends_to == Some(port) {
+            self.with_monitor(time, |monitor, io| monitor.rx_handler(progress, io));
+        }
+    }
+
+    fn report(&mut self, time: u64, event: ChipEvent) {
+        self.report_once(time, event, Backtrace::Awaited);
+    }
+
+    fn needs_backtrace(&self) -> bool {
+        self.outputs.events.needs_backtrace()
+    }
+
+    fn backtrace(&mut self, address: Option<u32>, calls: &[Call]) {
+        self.outputs.events.set_backtrace(address, calls);
+    }
+
+    fn wants_stop(&self) -> bool {
+        let has_awaited_output = self.stop_on == StopOn::SerialOutput && !self.outputs.serial.is_empty();
+        has_awaited_output || self.outputs.events.has_any_of(self.fatal_hazards)
+    }
+}

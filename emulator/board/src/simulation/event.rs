@@ -1,0 +1,166 @@
+//! What the chip and the parts report during a run, until it is told as a [`Diagnostic`].
+
+use breadbox_avr::{Call, ChipEvent, Pin};
+use breadbox_peripherals::PartEvent;
+
+use super::Fixed;
+use crate::diagnostic::{Diagnostic, Hazard, Severity};
+use crate::diagram::Layout;
+use crate::files;
+use crate::firmware::Frame;
+use crate::formats::seconds;
+
+/// A backtrace shows this many frames.
+const SHOWN_FRAMES: usize = 6;
+
+/// Something that happened in a run which the user should hear of. It may be a [`Hazard`].
+#[derive(Clone, Debug)]
+pub(super) struct Event {
+    /// When it happened, in cycles.
+    time: u64,
+    origin: Origin,
+    backtrace: Backtrace,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Chip(ChipEvent),
+    Part(PartEvent),
+}
+
+/// Where the firmware was at an event.
+#[derive(Clone, Debug)]
+pub(super) enum Backtrace {
+    /// The chip will say, at the end of the instruction.
+    Awaited,
+    /// The firmware did not cause the event.
+    NotApplicable,
+    /// The address is `None` if the firmware has left its own code.
+    Known { address: Option<u32>, calls: Vec<Call> },
+}
+
+/// The events that have yet to be told.
+#[derive(Clone, Default)]
+pub(super) struct Events {
+    pending: Vec<Event>,
+    /// Whether an event has come since the chip last gave a backtrace.
+    needs_backtrace: bool,
+    /// Whether the chip has changed a pin since the circuit last settled. If so, it caused what the parts report.
+    pub firmware_drove_a_pin: bool,
+}
+
+impl Events {
+    pub fn add_from_chip(&mut self, time: u64, event: ChipEvent, backtrace: Backtrace) {
+        self.add(Event { time, origin: Origin::Chip(event), backtrace });
+    }
+
+    pub fn add_from_parts(&mut self, events: Vec<PartEvent>) {
+        for event in events {
+            let backtrace = if self.firmware_drove_a_pin { Backtrace::Awaited } else { Backtrace::NotApplicable };
+            self.add(Event { time: event.time, origin: Origin::Part(event), backtrace });
+        }
+    }
+
+    fn add(&mut self, event: Event) {
+        self.pending.push(event);
+        self.needs_backtrace = true;
+    }
+
+    pub fn needs_backtrace(&self) -> bool {
+        self.needs_backtrace
+    }
+
+    /// Gives a backtrace to each event that awaits one.
+    pub fn set_backtrace(&mut self, address: Option<u32>, calls: &[Call]) {
+        self.needs_backtrace = false;
+        for event in &mut self.pending {
+            if matches!(event.backtrace, Backtrace::Awaited) {
+                event.backtrace = Backtrace::Known { address, calls: calls.to_vec() };
+            }
+        }
+    }
+
+    pub fn has_any_of(&self, hazards: &[Hazard]) -> bool {
+        !hazards.is_empty() && self.pending.iter().any(|event| event.is_one_of(hazards))
+    }
+
+    /// Removes the first event that is one of these hazards.
+    pub fn take_first_of(&mut self, hazards: &[Hazard]) -> Option<Event> {
+        let index = self.pending.iter().position(|event| event.is_one_of(hazards))?;
+        Some(self.pending.remove(index))
+    }
+
+    /// Removes the events that are none of these hazards.
+    pub fn take_all_but(&mut self, hazards: &[Hazard]) -> Vec<Event> {
+        self.pending.extract_if(.., |event| !event.is_one_of(hazards)).collect()
+    }
+}
+
+impl Event {
+    fn hazard(&self) -> Option<Hazard> {
+        match &self.origin {
+            Origin::Chip(event) => Hazard::of_chip_event(*event),
+            Origin::Part(event) => Hazard::of_part_event(event.kind),
+        }
+    }
+
+    fn is_one_of(&self, hazards: &[Hazard]) -> bool {
+        self.hazard().is_some_and(|hazard| hazards.contains(&hazard))
+    }
+
+    /// The event as a message, with its time, the usual cure and the firmware's backtrace.
+    pub fn explain(&self, severity: Severity, fixed: &Fixed) -> Diagnostic {
+        let time = seconds(fixed.layout.timebase.duration(self.time));
+        let what = self.describe(&fixed.layout);
+        let diagnostic = match self.hazard() {
+            Some(hazard) => {
+                Diagnostic::new(severity, format!("at {time}: {what} [{}]", hazard.name())).help(hazard.help())
+            }
+            None => Diagnostic::new(severity, format!("at {time}: {what}")),
+        };
+        match &self.backtrace {
+            Backtrace::Known { address, calls } => {
+                with_frames(diagnostic, &fixed.debug_info.backtrace(*address, calls))
+            }
+            Backtrace::Awaited | Backtrace::NotApplicable => diagnostic,
+        }
+    }
+
+    fn describe(&self, layout: &Layout) -> String {
+        match &self.origin {
+            Origin::Chip(ChipEvent::FloatingPinRead(pin)) => describe_floating_pin(*pin, layout),
+            Origin::Chip(event) => event.to_string(),
+            Origin::Part(PartEvent { part, terminal, message, .. }) => {
+                let part = &layout.parts[*part];
+                match terminal {
+                    Some(terminal) => format!("`{}:{}` {message}", part.id, part.blueprint.terminal_name(*terminal)),
+                    None => format!("`{}` {message}", part.id),
+                }
+            }
+        }
+    }
+}
+
+fn describe_floating_pin(pin: Pin, layout: &Layout) -> String {
+    let board = &layout.parts[layout.board_part];
+    let loose = layout.loose_pins.iter().find(|loose| loose.pin == pin.index());
+    let button = loose.map_or("", |loose| &layout.parts[loose.part].id);
+    format!("`{}:{}` floats while `{button}` is released", board.id, board.blueprint.terminal_name(pin.index()))
+}
+
+/// Points a diagnostic at the first line that is the user's own, and lists the frames under it.
+fn with_frames(mut diagnostic: Diagnostic, frames: &[Frame]) -> Diagnostic {
+    let own_line = frames.iter().filter_map(|frame| frame.line.as_ref()).find(|line| line.is_own());
+    if let Some(line) = own_line
+        && let Ok(source) = files::read_source(&line.shown_path())
+    {
+        diagnostic = source.line(line.number as usize).blame(diagnostic);
+    }
+    let mut frames: Vec<String> = frames.iter().map(Frame::to_string).collect();
+    frames.dedup();
+    for (depth, frame) in frames.iter().take(SHOWN_FRAMES).enumerate() {
+        let relation = if depth == 0 { "in" } else { "called from" };
+        diagnostic = diagnostic.note(format!("  {relation} {frame}"));
+    }
+    diagnostic
+}

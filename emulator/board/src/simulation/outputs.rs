@@ -1,0 +1,100 @@
+//! What a run produces: serial bytes, warnings, sound and traced levels. Each waits here until it is taken.
+
+use std::time::Duration;
+
+use breadbox_peripherals::TracedLevel;
+
+use super::event::Events;
+use super::{InputLog, Simulation};
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// The outputs that have yet to be taken. The circuit holds the sound and the traced levels in the same way.
+#[derive(Clone, Default)]
+pub(super) struct Outputs {
+    /// What the firmware has sent to the serial monitor.
+    pub serial: Vec<u8>,
+    pub events: Events,
+    /// The inputs so far, if they are being recorded.
+    pub input_log: Option<InputLog>,
+    /// The warnings about the diagram and the firmware's files.
+    load_warnings: Vec<Diagnostic>,
+    /// The cycle up to which sound has been taken.
+    sound_taken_until: Option<u64>,
+}
+
+impl Outputs {
+    pub fn new(load_warnings: Vec<Diagnostic>) -> Self {
+        Self { load_warnings, ..Self::default() }
+    }
+}
+
+/// A stretch of sound as the buzzers made it. A [`Resampler`](crate::render::Resampler) turns it into samples.
+#[derive(Clone, Debug)]
+pub struct Sound {
+    pub(crate) steps: Vec<PressureStep>,
+    /// The length of the stretch.
+    pub(crate) seconds: f64,
+}
+
+/// A sudden change in air pressure.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PressureStep {
+    /// The time from the start of the stretch of sound.
+    pub seconds: f64,
+    /// The size of the change, where the loudest sound spans 1.
+    pub height: f32,
+}
+
+/// A level that a traced net has from some time on. It may be the same as before, where only the voltage moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The time since power-on, rounded down to a nanosecond.
+    pub time: Duration,
+    /// The net's place in [`Simulation::channels`].
+    pub channel: usize,
+    /// Whether the net is high, or `None` while it floats.
+    pub level: Option<bool>,
+}
+
+impl Simulation {
+    /// What the firmware has sent on the serial port since the last call.
+    pub fn take_serial(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.outputs.serial)
+    }
+
+    /// The warnings since the last call, starting with those about the diagram. Each comes once.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        let events = &mut self.outputs.events;
+        events.add_from_parts(self.state.outside.circuit.take_events());
+        let mut warnings = std::mem::take(&mut self.outputs.load_warnings);
+        // A fatal hazard stays, to fail the next run.
+        for event in events.take_all_but(&self.state.fatal_hazards) {
+            warnings.push(event.explain(Severity::Warning, &self.fixed));
+        }
+        warnings
+    }
+
+    /// The sound since the last call. Nothing is kept before the first, which gives none.
+    pub fn take_sound(&mut self) -> Sound {
+        let now = self.cycle();
+        let start = self.outputs.sound_taken_until.unwrap_or(now);
+        self.outputs.sound_taken_until = Some(now);
+        let hz = self.fixed.layout.timebase.hz as f64;
+        let seconds_at = |cycle: u64| cycle.saturating_sub(start) as f64 / hz;
+        let steps = self.state.outside.circuit.take_sound().into_iter();
+        let steps = steps.map(|step| PressureStep { seconds: seconds_at(step.time), height: step.step });
+        Sound { steps: steps.collect(), seconds: seconds_at(now) }
+    }
+
+    /// The levels of the [channels](Self::channels) since the last call, in order of time. The first call starts
+    /// with their first levels.
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        let layout = &self.fixed.layout;
+        let sample = |TracedLevel { time, terminal, level }| {
+            let channel = layout.channels.binary_search_by_key(&terminal, |&(probe, _)| probe).ok()?;
+            Some(Sample { time: layout.timebase.duration(time), channel, level })
+        };
+        self.state.outside.circuit.take_trace().into_iter().filter_map(sample).collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! `breadbox wokwi`: the flags, messages and exit codes of wokwi-cli, with no cloud and no token.
+
+mod judge;
+mod timers;
+
+use std::path::{Path, PathBuf};
+
+use breadbox::diagram::check_diagram;
+use breadbox::simulation::{Ending, Flow, Runner};
+use breadbox::{Diagnostic, Project, Scenario, Severity, Simulation, Wiring};
+
+use self::judge::Judge;
+use self::timers::{EveryMillisecond, ScreenshotTimer, Timeout};
+use crate::console::{self, End, Outcome};
+use crate::session::{SerialInput, Vcd, WarningPrinter, listen_to};
+
+#[derive(clap::Args)]
+#[command(version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The project folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Simulated milliseconds until the run fails; 0 is no limit
+    #[arg(long, value_name = "MS", default_value_t = 30_000)]
+    timeout: u64,
+    /// The exit code for a timeout
+    #[arg(long, value_name = "N", default_value_t = 42)]
+    timeout_exit_code: u8,
+    /// Succeed when a line of serial output holds this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    expect_text: Option<String>,
+    /// Fail when a line of serial output holds this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    fail_text: Option<String>,
+    /// A scenario to play, relative to the project
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// The diagram, relative to the project
+    #[arg(long, value_name = "FILE", default_value = "diagram.json")]
+    diagram_file: PathBuf,
+    /// The firmware, in place of the one in wokwi.toml
+    #[arg(long, value_name = "FILE")]
+    elf: Option<PathBuf>,
+    /// Send standard input to the serial port
+    #[arg(long)]
+    interactive: bool,
+    /// Also write the serial output to this file
+    #[arg(long, value_name = "FILE")]
+    serial_log_file: Option<PathBuf>,
+    /// The display to take a screenshot of
+    #[arg(long, value_name = "ID")]
+    screenshot_part: Option<String>,
+    /// When to take it, in simulated milliseconds
+    #[arg(long, value_name = "MS")]
+    screenshot_time: Option<u64>,
+    /// Where to save it
+    #[arg(long, value_name = "FILE", default_value = "screenshot.png")]
+    screenshot_file: PathBuf,
+    /// Write what the logic analyzer has recorded to this file
+    #[arg(long, value_name = "FILE")]
+    vcd_file: Option<PathBuf>,
+    /// Hide the banner and the status lines
+    #[arg(short, long)]
+    quiet: bool,
+    /// Print only the version's number
+    #[arg(long)]
+    short_version: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Report the problems of a diagram
+    Lint {
+        /// A project folder or a diagram
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        /// Report only errors
+        #[arg(long)]
+        ignore_warnings: bool,
+        /// Fail on a warning too
+        #[arg(long)]
+        warnings_as_errors: bool,
+        /// Accepted: Breadbox is always offline
+        #[arg(long)]
+        offline: bool,
+    },
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    if let Some(Command::Lint { path, ignore_warnings, warnings_as_errors, .. }) = &arguments.command {
+        return lint(path, *ignore_warnings, *warnings_as_errors);
+    }
+    if arguments.short_version {
+        return console::print(env!("CARGO_PKG_VERSION"));
+    }
+    let scenario = arguments.scenario.as_ref().map(|file| Scenario::open(arguments.dir.join(file))).transpose()?;
+    let wiring = Wiring::Diagram(arguments.dir.join(&arguments.diagram_file));
+    let mut project = Project::open_with(arguments.elf.as_ref().unwrap_or(&arguments.dir), &wiring)?;
+    if arguments.vcd_file.is_some() {
+        project = project.traced();
+    }
+    let mut simulation = project.start(scenario.as_ref().map_or(0, Scenario::seed))?;
+    let mut listeners = Listeners::new(arguments, scenario.as_ref(), &simulation)?;
+    if !arguments.quiet {
+        listeners.judge.print(format_args!("Breadbox {} as wokwi-cli", env!("CARGO_PKG_VERSION")))?;
+        listeners.judge.print("Starting simulation...")?;
+    }
+    let verdict = listeners.play(&mut simulation, scenario.as_ref()).map_err(End::before_verdict);
+    if let Some(vcd) = listeners.vcd
+        && !vcd.is_empty()
+    {
+        vcd.finish()?;
+    }
+    verdict
+}
+
+fn lint(path: &Path, ignore_warnings: bool, warnings_as_errors: bool) -> Outcome {
+    let diagram = if path.is_dir() { path.join("diagram.json") } else { path.to_owned() };
+    let warnings = check_diagram(diagram)?;
+    if ignore_warnings || warnings.is_empty() {
+        return Ok(());
+    }
+    warnings.iter().for_each(console::say);
+    if warnings_as_errors { Err(End::Code(1)) } else { Ok(()) }
+}
+
+/// All that follows the run, or ends it.
+struct Listeners<'a> {
+    judge: Judge<'a>,
+    warnings: WarningPrinter,
+    vcd: Option<Vcd>,
+    screenshot: Option<ScreenshotTimer<'a>>,
+    timeout: Option<Timeout>,
+    input: Option<SerialInput>,
+}
+
+impl<'a> Listeners<'a> {
+    fn new(arguments: &'a Arguments, scenario: Option<&'a Scenario>, simulation: &Simulation) -> Outcome<Self> {
+        let screenshot = ScreenshotTimer::of(arguments);
+        let timeout = Timeout::of(arguments);
+        if screenshot.is_some() && timeout.is_some() && arguments.screenshot_time > Some(arguments.timeout) {
+            return Err(Diagnostic::new(Severity::BadInput, "--screenshot-time is later than --timeout").into());
+        }
+        Ok(Self {
+            judge: Judge::new(arguments, scenario)?,
+            warnings: WarningPrinter,
+            vcd: arguments.vcd_file.as_ref().map(|file| Vcd::of_analyzers(file, simulation)).transpose()?,
+            screenshot,
+            timeout,
+            input: arguments.interactive.then(SerialInput::at_full_speed),
+        })
+    }
+
+    fn play(&mut self, simulation: &mut Simulation, scenario: Option<&Scenario>) -> Outcome {
+        if let Some(scenario) = scenario {
+            if self.play_scenario(simulation, scenario)? == Ending::Finished {
+                self.judge.print(format_args!("[{}] Scenario completed successfully", scenario.name()))?;
+            }
+        } else {
+            self.runner(simulation).listen(&mut EveryMillisecond).run()?;
+        }
+        self.judge.check()?;
+        match &self.timeout {
+            Some(timeout) => timeout.check(),
+            None => Ok(()),
+        }
+    }
+
+    fn play_scenario(&mut self, simulation: &mut Simulation, scenario: &Scenario) -> breadbox::Result<Ending> {
+        let mut runner = self.runner(simulation);
+        if runner.call_listeners()? == Flow::Stop {
+            return Ok(Ending::Stopped);
+        }
+        scenario.clone().without_default_timeout().run(&mut runner)
+    }
+
+    fn runner<'r>(&'r mut self, simulation: &'r mut Simulation) -> Runner<'r> {
+        let mut runner = Runner::new(simulation);
+        runner.listen(&mut self.judge);
+        runner.listen(&mut self.warnings);
+        listen_to(&mut runner, &mut self.vcd);
+        listen_to(&mut runner, &mut self.screenshot);
+        listen_to(&mut runner, &mut self.timeout);
+        listen_to(&mut runner, &mut self.input);
+        runner
+    }
+}

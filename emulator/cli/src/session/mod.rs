@@ -1,0 +1,154 @@
+//! Takes a run to the terminal, the window and files. Each of those is a listener, in a file of its own.
+
+mod draft;
+mod eeprom;
+mod gdb;
+mod gif;
+mod interrupt;
+mod live;
+mod pty;
+mod reload;
+mod setup;
+mod stdin;
+mod stdout;
+mod vcd;
+mod warnings;
+mod wav;
+mod window;
+
+use std::time::Duration;
+
+use breadbox::simulation::{Ending, Flow, Listener, Runner, TimeLimit};
+use breadbox::tools::Profile;
+use breadbox::ui::Leader;
+use breadbox::{Scenario, Simulation};
+
+pub use self::eeprom::EepromFile;
+pub use self::gdb::GdbServer;
+pub use self::gif::Gif;
+pub use self::interrupt::Interrupt;
+pub use self::live::Live;
+pub use self::pty::Pty;
+pub use self::setup::Setup;
+pub use self::stdin::SerialInput;
+use self::stdin::ShortFirstSlices;
+pub use self::stdout::SerialOutput;
+pub use self::vcd::Vcd;
+pub use self::warnings::WarningPrinter;
+pub use self::wav::Wav;
+pub use self::window::Window;
+use crate::console::{End, Outcome};
+
+/// The listeners of `run` and `demo`. Each is `None` unless a flag asks for it.
+#[derive(Default)]
+pub struct Session {
+    /// The simulated time at which the run ends.
+    pub end: Option<Duration>,
+    /// `None` at full speed.
+    pub live: Option<Live>,
+    pub gif: Option<Gif>,
+    pub wav: Option<Wav>,
+    pub vcd: Option<Vcd>,
+    pub eeprom: Option<EepromFile>,
+    pub gdb: Option<GdbServer>,
+    pub pty: Option<Pty>,
+    pub profile: Option<Profile>,
+    pub output: SerialOutput,
+    pub warnings: WarningPrinter,
+    pub interrupt: Interrupt,
+}
+
+impl Session {
+    /// Plays the scenario if there is one, and then lets the firmware run freely until the session's end.
+    pub fn play(&mut self, simulation: &mut Simulation, scenario: Option<&Scenario>) -> Outcome {
+        let outcome = self.play_to_the_end(simulation, scenario).and_then(|()| self.why_stopped());
+        if let Some(gdb) = &mut self.gdb {
+            gdb.finish(simulation, Some(u8::from(outcome.is_err())));
+        }
+        outcome
+    }
+
+    fn play_to_the_end(&mut self, simulation: &mut Simulation, scenario: Option<&Scenario>) -> Outcome {
+        if let Some(scenario) = scenario {
+            let ending = self.play_scenario(simulation, scenario)?;
+            self.output.check().map_err(End::before_verdict)?;
+            let has_time_left = self.end.is_some_and(|end| simulation.elapsed() < end);
+            if ending != Ending::Finished || !has_time_left {
+                return Ok(());
+            }
+        }
+        Ok(self.run_freely(simulation)?)
+    }
+
+    fn play_scenario(&mut self, simulation: &mut Simulation, scenario: &Scenario) -> breadbox::Result<Ending> {
+        if let Some(live) = &mut self.live {
+            live.set_leader(Leader::Scenario);
+        }
+        let mut limit = self.end.map(TimeLimit);
+        let mut runner = self.runner(simulation);
+        // The warnings about the diagram come first, and a debugger can attach before the first step.
+        if runner.call_listeners()? == Flow::Stop {
+            return Ok(Ending::Stopped);
+        }
+        listen_to(&mut runner, &mut limit);
+        scenario.run(&mut runner)
+    }
+
+    fn run_freely(&mut self, simulation: &mut Simulation) -> breadbox::Result<()> {
+        if let Some(live) = &mut self.live {
+            live.set_leader(Leader::User);
+            // A window that is not meant to close by itself stays open, for the user to mend things.
+            live.set_outlasts_crash(self.end.is_none());
+        }
+        let mut limit = self.end.map(TimeLimit);
+        let mut short_slices = self.live.is_none().then_some(ShortFirstSlices);
+        let mut input = match (&self.pty, &self.live) {
+            (Some(_), _) => None,
+            (None, Some(_)) => Some(SerialInput::live()),
+            (None, None) => Some(SerialInput::at_full_speed()),
+        };
+        let mut runner = self.runner(simulation);
+        listen_to(&mut runner, &mut limit);
+        listen_to(&mut runner, &mut short_slices);
+        listen_to(&mut runner, &mut input);
+        runner.run()
+    }
+
+    /// A runner with the listeners that serve a scenario and a free run alike.
+    fn runner<'a>(&'a mut self, simulation: &'a mut Simulation) -> Runner<'a> {
+        let mut runner = Runner::new(simulation);
+        runner.listen(&mut self.output);
+        runner.listen(&mut self.warnings);
+        listen_to(&mut runner, &mut self.wav);
+        listen_to(&mut runner, &mut self.gif);
+        listen_to(&mut runner, &mut self.vcd);
+        listen_to(&mut runner, &mut self.eeprom);
+        listen_to(&mut runner, &mut self.profile);
+        runner.listen(&mut self.interrupt);
+        // The debugger is before the window, so that it is the first to be offered a crash.
+        listen_to(&mut runner, &mut self.gdb);
+        listen_to(&mut runner, &mut self.live);
+        listen_to(&mut runner, &mut self.pty);
+        runner
+    }
+
+    /// Asks the listeners whether the run that they stopped calls for an exit code.
+    fn why_stopped(&self) -> Outcome {
+        self.interrupt.check()?;
+        if let Some(live) = &self.live {
+            live.check()?;
+        }
+        self.output.check()?;
+        match &self.gdb {
+            Some(gdb) => gdb.check(),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Adds a listener to a runner, if it is there.
+pub fn listen_to<'a>(runner: &mut Runner<'a>, listener: &'a mut Option<impl Listener>) {
+    if let Some(listener) = listener {
+        runner.listen(listener);
+    }
+}
