@@ -1,0 +1,162 @@
+//! A test bench: a circuit that is described in a few strings, with a host whose pins a test drives and reads.
+
+use std::collections::BTreeMap;
+
+use breadbox_peripherals::art::Art;
+use breadbox_peripherals::{
+    Blueprint, Circuit, Drive, Netlist, Part, Role, Settings, Terminal, Timebase, Value, View, WiringFault, catalogue,
+};
+
+/// A clock of 1 GHz, so that a cycle is a nanosecond.
+const TIMEBASE: Timebase = Timebase { hz: 1_000_000_000 };
+
+/// The part that stands in for a microcontroller board.
+#[derive(Clone, Debug, PartialEq)]
+struct Host;
+
+impl Part for Host {
+    fn draw_body(&self, _art: &mut Art) {}
+}
+
+/// A netlist under construction, with the id and the blueprint of each of its parts.
+#[derive(Default)]
+struct Builder {
+    netlist: Netlist,
+    ids: Vec<String>,
+    blueprints: Vec<Blueprint>,
+}
+
+impl Builder {
+    fn add(&mut self, id: &str, blueprint: Blueprint, state: Box<dyn Part>) {
+        self.netlist.add(&blueprint, state);
+        self.ids.push(id.to_owned());
+        self.blueprints.push(blueprint);
+    }
+
+    fn add_host(&mut self) {
+        let mut blueprint = Blueprint::default();
+        for pin in 0..8 {
+            blueprint.pin(pin.to_string(), (0.0, 0.0), Role::Host(pin));
+        }
+        blueprint.pin("5V", (0.0, 0.0), Role::Rail(5_000_000));
+        blueprint.pin("GND", (0.0, 0.0), Role::Rail(0));
+        self.add("h", blueprint, Box::new(Host));
+    }
+
+    /// Adds a part that is written as `id type attribute=value…`. The type may leave out `wokwi-`.
+    fn add_part(&mut self, description: &str, seed: u64) {
+        let mut words = description.split(' ');
+        let id = words.next().unwrap();
+        let type_name = words.next().unwrap();
+        let kind = catalogue::find(type_name).or(catalogue::find(&format!("wokwi-{type_name}"))).unwrap();
+        let mut attributes = BTreeMap::new();
+        for word in words {
+            let (name, value) = word.split_once('=').unwrap();
+            attributes.insert(name.to_owned(), Value::Text(value.to_owned()));
+        }
+        let (settings, errors) = Settings::new(kind.attributes, &attributes, id, TIMEBASE, seed);
+        assert_eq!(errors, []);
+        let mut blueprint = Blueprint::default();
+        let state = (kind.build)(&settings, &mut blueprint).unwrap();
+        self.add(id, blueprint, state);
+    }
+
+    /// Adds a wire that is written as `id:pin id:pin`.
+    fn add_wire(&mut self, description: &str) {
+        let (from, to) = description.split_once(' ').unwrap();
+        self.netlist.connect(self.terminal(from), self.terminal(to));
+    }
+
+    fn terminal(&self, name: &str) -> Terminal {
+        let (id, pin) = name.split_once(':').unwrap();
+        let part = self.ids.iter().position(|other| other == id).unwrap();
+        Terminal { part, index: self.blueprints[part].find_pin(pin).unwrap().terminal }
+    }
+}
+
+/// A running circuit. Its host `h` has the pins `0` to `7`, `5V` and `GND`.
+pub struct Bench {
+    pub circuit: Circuit,
+    /// The id of each part.
+    pub ids: Vec<String>,
+    pub faults: Vec<WiringFault>,
+    /// The current time, in nanoseconds.
+    pub now: u64,
+}
+
+impl Bench {
+    /// Powers a circuit on. A part is `id type attribute=value…`, and a wire is `id:pin id:pin`.
+    pub fn new(parts: &[&str], wires: &[&str]) -> Self {
+        Self::seeded(parts, wires, 0)
+    }
+
+    /// Powers a circuit on, with a seed for its parts' random numbers.
+    pub fn seeded(parts: &[&str], wires: &[&str], seed: u64) -> Self {
+        let mut builder = Builder::default();
+        builder.add_host();
+        for part in parts {
+            builder.add_part(part, seed);
+        }
+        for wire in wires {
+            builder.add_wire(wire);
+        }
+        let faults = builder.netlist.faults();
+        let circuit = Circuit::new(builder.netlist).unwrap();
+        Self { circuit, ids: builder.ids, faults, now: 0 }
+    }
+
+    /// The number of the part that has this id.
+    fn part(&self, id: &str) -> usize {
+        self.ids.iter().position(|other| other == id).unwrap()
+    }
+
+    /// Drives one of the host's pins, and lets the circuit settle.
+    pub fn drive(&mut self, pin: usize, drive: Drive) {
+        self.circuit.drive_host(pin, drive);
+        self.circuit.advance(self.now);
+    }
+
+    /// Makes one of the host's pins an output at this level.
+    pub fn set(&mut self, pin: usize, high: bool) {
+        self.drive(pin, Drive::output(high));
+    }
+
+    pub fn wait(&mut self, nanos: u64) {
+        self.now += nanos;
+        self.circuit.advance(self.now);
+    }
+
+    pub fn set_control(&mut self, id: &str, control: &str, value: f64) {
+        self.circuit.set_control(self.part(id), control, value, self.now);
+    }
+
+    /// Presses or releases a button.
+    pub fn push(&mut self, id: &str, down: bool) {
+        self.set_control(id, "pressed", if down { 1.0 } else { 0.0 });
+    }
+
+    /// The voltage on one of the host's pins, or `None` if the pin floats.
+    pub fn millivolts(&self, pin: usize) -> Option<u32> {
+        let microvolts = self.circuit.host_signal(pin).microvolts?;
+        Some((microvolts + 500) / 1000)
+    }
+
+    /// Whether one of the host's pins reads high.
+    pub fn high(&self, pin: usize) -> bool {
+        self.circuit.host_levels() >> pin & 1 != 0
+    }
+
+    pub fn view(&self, id: &str) -> View {
+        self.circuit.part(self.part(id)).view(self.now).unwrap()
+    }
+
+    /// A part's text view.
+    pub fn text(&self, id: &str) -> String {
+        self.view(id).to_string()
+    }
+
+    /// The messages of the events that parts have raised since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.circuit.take_events().into_iter().map(|event| event.message).collect()
+    }
+}

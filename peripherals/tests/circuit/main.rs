@@ -1,0 +1,9 @@
+//! Tests of circuits through their host pins, with no microcontroller. The clock is 1 GHz, so times are nanoseconds.
+
+mod bench;
+mod buttons;
+mod differences;
+mod leds;
+mod max7219;
+mod nets;
+mod ws2812;
