@@ -6,11 +6,11 @@
 //! The folders, lowest first. Each imports only those above it in this list.
 //!
 //! - `base`: time, signals, grids, and the views that output parts show
-//! - `art`: the colours and shapes with which parts describe their looks
+//! - `art`: the colours and shapes that parts are drawn with
 //! - `nets`: the wiring of a circuit, the state of its nets, the solver, alarms and the log
 //! - `part`: the API that a part is written against
 //! - `circuit`: netlists, and the running circuit that passes changes between nets and parts
-//! - `kit`: helpers that several parts share, such as an I2C target, a bouncing contact and an LED's on-time
+//! - `kit`: helpers that several parts share, such as an I2C target, an edge detector and a bouncing contact
 //! - `wokwi_screenshot`: pictures that imitate the rounding and smoothing of Wokwi's screenshots
 //! - `parts`: the parts, in families
 //! - `catalogue`: finding a type of part by its name

@@ -1,18 +1,18 @@
-//! How parts describe their looks: a list of shapes that someone else rasterises.
+//! The drawing of a part, as a list of coloured shapes. This crate does not rasterise them.
 //!
 //! Lengths are Wokwi's pixels, 96 to the inch, from the top left corner of the unrotated part.
 
 use crate::base::Grid;
 
-/// Pixels in a millimetre.
+/// One millimetre, in pixels.
 pub const MM: f32 = 96.0 / 25.4;
-/// The pitch of a breadboard, 0.1 inch.
+/// The distance between a breadboard's holes, 0.1 inch, in pixels.
 pub const PITCH: f32 = 9.6;
 
-/// `(x, y)`, with y downwards.
+/// A position `(x, y)` in pixels, with y downwards.
 pub type Point = (f32, f32);
 
-/// Red, green, blue and opacity.
+/// A colour as its red, green, blue and opacity, each from 0 to 255.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color(pub u8, pub u8, pub u8, pub u8);
 
@@ -21,11 +21,11 @@ impl Color {
     pub const WHITE: Self = Self::rgb(0xffffff);
     /// Plain black.
     pub const BLACK: Self = Self::rgb(0x000000);
-    /// Leads and pins.
+    /// The colour of leads and pins.
     pub const METAL: Self = Self::rgb(0xb4b9c0);
-    /// Chips and housings.
+    /// The colour of chips and housings.
     pub const PLASTIC: Self = Self::rgb(0x24262b);
-    /// Captions beside parts.
+    /// The colour of captions beside parts.
     pub const CAPTION: Self = Self::rgb(0xd5d9e0);
 
     /// An opaque colour from `0xrrggbb`.
@@ -33,10 +33,16 @@ impl Color {
         Self((hex >> 16) as u8, (hex >> 8) as u8, hex as u8, 255)
     }
 
-    /// A CSS colour: a name, `#rgb`, `rgb(…)` and so on.
+    /// Parses a CSS colour: a name, `#rgb`, `rgb(…)` and so on.
     pub fn parse(text: &str) -> Option<Self> {
         let [red, green, blue, alpha] = csscolorparser::parse(text).ok()?.to_rgba8();
         Some(Self(red, green, blue, alpha))
+    }
+
+    /// The value of the strongest of red, green and blue.
+    pub(crate) fn peak(self) -> u8 {
+        let Self(red, green, blue, _) = self;
+        red.max(green).max(blue)
     }
 
     /// This colour, moved `share` of the way to `other`.
@@ -51,47 +57,47 @@ impl Color {
     }
 }
 
-/// An upright rectangle.
+/// A rectangle whose sides are parallel to the axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Area {
     /// The left edge.
     pub x: f32,
     /// The top edge.
     pub y: f32,
-    /// The extent to the right.
+    /// The distance from the left edge to the right.
     pub width: f32,
-    /// The extent downwards.
+    /// The distance from the top edge to the bottom.
     pub height: f32,
 }
 
 impl Area {
-    /// From its top left corner and its size.
+    /// Makes a rectangle from its top left corner and its size.
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { x, y, width, height }
     }
 
-    /// From its centre and its size.
+    /// Makes a rectangle from its centre and its size.
     pub const fn around((x, y): Point, width: f32, height: f32) -> Self {
         Self::new(x - width / 2.0, y - height / 2.0, width, height)
     }
 
-    /// The point in its middle.
+    /// The point in the middle of the rectangle.
     pub fn centre(self) -> Point {
         (self.x + self.width / 2.0, self.y + self.height / 2.0)
     }
 
-    /// Whether the point is inside or on the edge.
+    /// Whether a point is inside the rectangle or on its edge.
     pub fn contains(self, (x, y): Point) -> bool {
         (self.x..=self.x + self.width).contains(&x) && (self.y..=self.y + self.height).contains(&y)
     }
 }
 
-/// Which point of a line of text is placed. Vertically it is always the middle.
+/// The point of a line of text that is put at the given position. It is always halfway up the letters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
-    /// The left end.
+    /// The left end of the text.
     Start,
-    /// The centre.
+    /// The centre of the text.
     Middle,
     /// The start of text that runs upwards.
     Rising,
@@ -114,7 +120,7 @@ pub enum Shape {
     Line(Vec<Point>, f32),
     /// A filled outline.
     Polygon(Vec<Point>),
-    /// A line of text, with its place and height.
+    /// A line of text, with its position, its height and its anchor.
     Text(String, Point, f32, Anchor),
     /// The lit cells of a grid that covers an area, and the share of its cell's width and height that each fills.
     Dots(Grid<bool>, Area, f32),
@@ -122,7 +128,7 @@ pub enum Shape {
     Glow(Point, f32),
 }
 
-/// Coloured shapes, from back to front.
+/// A drawing: coloured shapes, listed from back to front.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Art(pub Vec<(Shape, Color)>);
 
@@ -169,17 +175,28 @@ impl Art {
         self.0.push((Shape::Glow(centre, radius), color));
     }
 
-    /// A round light of `color` at a [`perceived`] brightness, with its halo.
+    /// Adds a round light of `color` at a [`perceived`] brightness, with its halo.
     pub fn light(&mut self, centre: Point, radius: f32, color: Color, brightness: f32) {
         if brightness > 0.0 {
             self.glow(centre, radius * 2.6, color.with_opacity(0.55 * brightness));
-            self.disc(centre, radius, color.toward(Color::WHITE, 0.2 * brightness).with_opacity(brightness));
+            let core = color.toward(Color::WHITE, 0.2 * brightness);
+            self.disc(centre, radius, core.with_opacity(brightness));
         }
     }
 }
 
-/// How bright a light looks that is on for `duty` of the time. It comes in steps, so that a steady light that is
-/// measured a little differently each frame is not redrawn.
+/// The point `radius` away from `centre`, in the direction that is `radians` clockwise from straight up.
+pub(crate) fn polar(centre: Point, radius: f32, radians: f32) -> Point {
+    let (x, y) = centre;
+    let (sin, cos) = radians.sin_cos();
+    (x + radius * sin, y - radius * cos)
+}
+
+/// How bright a light looks, from 0 to 1, if it is on for `duty` of the time.
+///
+/// The result is rounded to 32 steps, so that a steady light is not redrawn when its measured duty varies slightly.
 pub fn perceived(duty: f32, gamma: f32) -> f32 {
-    (duty.clamp(0.0, 1.0).powf(1.0 / gamma) * 32.0).round() / 32.0
+    const STEPS: f32 = 32.0;
+    let brightness = duty.clamp(0.0, 1.0).powf(1.0 / gamma);
+    (brightness * STEPS).round() / STEPS
 }

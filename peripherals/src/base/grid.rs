@@ -1,6 +1,6 @@
 //! A rectangle of cells: the dots, pixels or characters of a display.
 
-/// Cells in rows, from the top left.
+/// A rectangle of cells, stored row by row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
     width: usize,

@@ -1,68 +1,78 @@
 //! What drives a net, and what is seen on it.
 
-/// The supply of every board.
+/// The supply voltage of every board, 5 V.
 pub const SUPPLY_MICROVOLTS: u32 = 5_000_000;
 
-/// An input switches at these, and keeps its level in between. They are an AVR's typical thresholds at 5 V.
-const HIGH_FROM: u32 = 2_600_000;
-const LOW_BELOW: u32 = 2_200_000;
+/// A low input goes high at this voltage, which is an AVR's typical rising threshold at 5 V.
+const RISING_THRESHOLD_MICROVOLTS: u32 = 2_600_000;
+/// A high input goes low below this voltage. Between the two thresholds, an input keeps its level.
+const FALLING_THRESHOLD_MICROVOLTS: u32 = 2_200_000;
+/// An output is shorted if its net is further than this from the voltage that the output drives.
+const SHORT_MICROVOLTS: u32 = 2_000_000;
 
-/// A voltage behind a resistance.
+/// What a terminal applies to its net: a voltage source in series with a resistance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Drive {
     /// The voltage with no load.
     pub microvolts: u32,
-    /// The resistance, or `u32::MAX` for none at all.
+    /// The series resistance, or `u32::MAX` for an open circuit.
     pub ohms: u32,
 }
 
 impl Drive {
-    /// An input, or an output that is switched off.
+    /// The drive of an input, or of an output that is switched off.
     pub const FLOATING: Self = Self { microvolts: 0, ohms: u32::MAX };
-    /// The pull-up inside a chip.
+    /// The drive of a chip's internal pull-up resistor.
     pub const PULL_UP: Self = Self { microvolts: SUPPLY_MICROVOLTS, ohms: 35_000 };
+    /// The resistance of a push-pull logic output.
     const OUTPUT_OHMS: u32 = 25;
 
-    /// A push-pull logic output.
+    /// The drive of a push-pull logic output.
     pub const fn output(high: bool) -> Self {
         Self { microvolts: if high { SUPPLY_MICROVOLTS } else { 0 }, ohms: Self::OUTPUT_OHMS }
     }
 
-    /// The voltage that this gives a net which nothing else loads.
+    /// The voltage that this drive gives a net with no load, or `None` if it leaves the net floating.
     pub(crate) fn unloaded(self) -> Option<u32> {
-        (self.ohms != u32::MAX).then_some(self.microvolts)
+        if self.ohms == u32::MAX { None } else { Some(self.microvolts) }
     }
 
-    /// Whether this is an output that something holds far from its own voltage, so that it carries a short.
-    pub(crate) fn is_overpowered(self, net_microvolts: u32) -> bool {
-        self.ohms <= Self::OUTPUT_OHMS && self.microvolts.abs_diff(net_microvolts) > 2_000_000
+    /// Whether this drive is a logic output whose net is held far from the output's own voltage.
+    pub(crate) fn is_shorted(self, net_microvolts: u32) -> bool {
+        self.ohms <= Self::OUTPUT_OHMS && self.microvolts.abs_diff(net_microvolts) > SHORT_MICROVOLTS
     }
 }
 
 /// The state of a net.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Signal {
-    /// `None` if the net floats.
+    /// The net's voltage, or `None` if the net floats.
     pub microvolts: Option<u32>,
-    /// What a logic input reads. A floating net reads low.
+    /// Whether a logic input reads the net as high. A floating net reads low.
     pub high: bool,
 }
 
 impl Signal {
+    /// Whether nothing drives the net.
+    pub(crate) fn is_floating(self) -> bool {
+        self.microvolts.is_none()
+    }
+
     /// The logic level, or `None` if the net floats.
     pub(crate) fn level(self) -> Option<bool> {
-        self.microvolts.is_some().then_some(self.high)
+        if self.is_floating() { None } else { Some(self.high) }
     }
 
-    /// For an input that counts as high while it floats.
+    /// Whether something holds the net low. Use this for an input that counts as high while it floats.
     pub(crate) fn is_driven_low(self) -> bool {
-        self.microvolts.is_some() && !self.high
+        !self.is_floating() && !self.high
     }
 
-    /// The state after the voltage has moved to `microvolts`.
+    /// The net's signal after its voltage has moved to `microvolts`.
     #[inline]
     pub(crate) fn moved_to(self, microvolts: Option<u32>) -> Self {
-        let threshold = if self.high { LOW_BELOW } else { HIGH_FROM };
-        Self { microvolts, high: microvolts.is_some_and(|microvolts| microvolts >= threshold) }
+        let threshold = if self.high { FALLING_THRESHOLD_MICROVOLTS } else { RISING_THRESHOLD_MICROVOLTS };
+        let high = microvolts.is_some_and(|microvolts| microvolts >= threshold);
+        Self { microvolts, high }
     }
 }

@@ -5,17 +5,22 @@ use std::time::Duration;
 /// A time that never comes.
 pub const NEVER: u64 = u64::MAX;
 
-/// Converts between cycles and real units.
+/// The longest duration, in cycles. The cap keeps sums of times from overflowing.
+const MAX_CYCLES: u128 = 1 << 60;
+const NANOS_PER_SECOND: u64 = 1_000_000_000;
+
+/// A clock frequency, which converts between cycles and real time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timebase {
-    /// Cycles in a second. It must not be zero.
+    /// The number of cycles in a second, which must not be zero.
     pub hz: u64,
 }
 
 impl Timebase {
     /// The fewest cycles that last `duration`. Absurd durations are capped, so that sums cannot overflow.
     pub fn cycles(self, duration: Duration) -> u64 {
-        (duration.as_nanos() * u128::from(self.hz)).div_ceil(1_000_000_000).min(1 << 60) as u64
+        let cycles = (duration.as_nanos() * u128::from(self.hz)).div_ceil(NANOS_PER_SECOND.into());
+        cycles.min(MAX_CYCLES) as u64
     }
 
     /// The fewest cycles that last `nanos` nanoseconds.
@@ -28,8 +33,10 @@ impl Timebase {
         self.cycles(Duration::from_micros(micros))
     }
 
-    /// How long `cycles` last, to the nanosecond below.
+    /// How long `cycles` last, rounded down to a nanosecond.
     pub fn duration(self, cycles: u64) -> Duration {
-        Duration::new(cycles / self.hz, (cycles % self.hz * 1_000_000_000 / self.hz) as u32)
+        let seconds = cycles / self.hz;
+        let nanos = cycles % self.hz * NANOS_PER_SECOND / self.hz;
+        Duration::new(seconds, nanos as u32)
     }
 }

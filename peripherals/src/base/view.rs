@@ -1,21 +1,21 @@
 //! What an output part shows, as data and as the text that snapshots hold.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::time::Duration;
 
 use super::grid::Grid;
 
-/// One LED, over the last 50 ms.
+/// The state of one LED, measured over the last 50 ms.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lamp {
-    /// Whether it counts as lit.
+    /// Whether the LED was lit for long enough to count as on.
     pub on: bool,
-    /// Whether it is lit at this very instant.
+    /// Whether the LED is lit at this instant.
     pub lit: bool,
-    /// The share of the time that it was lit, from 0 to 1.
+    /// The share of the time that the LED was lit, from 0 to 1.
     pub brightness: f32,
-    /// How often it has come on since power-on.
+    /// How many times the LED has come on since power-on.
     pub flashes: u64,
 }
 
@@ -23,36 +23,40 @@ pub struct Lamp {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Note {
-    /// Its pitch.
+    /// The note's frequency.
     pub hz: f64,
-    /// When it began, since power-on.
+    /// When the note began, measured from power-on.
     pub start: Duration,
-    /// How long it lasted, or has so far.
+    /// How long the note lasted, or has lasted so far.
     pub length: Duration,
 }
 
 impl Note {
-    /// The nearest note of the equal-tempered scale in which A4 is 440 Hz, such as `C#5`.
+    /// The name of the nearest note, such as `C#5`, in the equal-tempered scale where A4 is 440 Hz.
     pub fn name(&self) -> String {
         const NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
-        let from_c0 = (12.0 * (self.hz / 440.0).log2()).round() as i32 + 57;
-        format!("{}{}", NAMES[from_c0.rem_euclid(12) as usize], from_c0.div_euclid(12))
+        const C0_TO_A4: i32 = 57;
+        let semitones_from_a4 = (12.0 * (self.hz / 440.0).log2()).round() as i32;
+        let semitones_from_c0 = semitones_from_a4 + C0_TO_A4;
+        let name = NAMES[semitones_from_c0.rem_euclid(12) as usize];
+        let octave = semitones_from_c0.div_euclid(12);
+        format!("{name}{octave}")
     }
 }
 
-/// One place of a seven-segment display.
+/// One digit of a seven-segment display.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Digit {
     /// The lit segments: `A` in bit 0 up to `G` in bit 6.
     pub segments: u8,
-    /// Whether the point after it is lit.
+    /// Whether the decimal point after the digit is lit.
     pub point: bool,
-    /// Whether the colon after it is lit.
+    /// Whether the colon after the digit is lit.
     pub colon: bool,
 }
 
-/// The patterns that read as a character. 7 and 9 are each drawn in two ways.
+/// The segment patterns that read as a character. 7 and 9 are each drawn in two ways.
 #[rustfmt::skip]
 const GLYPHS: &[(u8, char)] = &[
     (0x00, ' '), (0x3f, '0'), (0x06, '1'), (0x5b, '2'), (0x4f, '3'), (0x66, '4'), (0x6d, '5'), (0x7d, '6'), (0x07, '7'),
@@ -62,15 +66,40 @@ const GLYPHS: &[(u8, char)] = &[
     (0x48, '='), (0x63, '°'),
 ];
 
-/// The character that it looks like, or else its segments, as in `[ADG]`; then any `.` and `:`.
+impl Digit {
+    /// Whether a segment is lit, from 0 for `A` to 6 for `G`.
+    pub(crate) fn has_segment(self, segment: usize) -> bool {
+        self.segments >> segment & 1 != 0
+    }
+
+    /// The character that the lit segments look like, if there is one.
+    fn character(self) -> Option<char> {
+        let &(_, character) = GLYPHS.iter().find(|(segments, _)| *segments == self.segments)?;
+        Some(character)
+    }
+}
+
+/// Writes the character that the digit looks like, or else its segments, as in `[ADG]`; then any `.` and `:`.
 impl fmt::Display for Digit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lit = ('A'..='G').enumerate().filter(|(bit, _)| self.segments >> bit & 1 != 0).map(|(_, name)| name);
-        match GLYPHS.iter().find(|&&(segments, _)| segments == self.segments) {
-            Some((_, character)) => write!(formatter, "{character}"),
-            None => write!(formatter, "[{}]", lit.collect::<String>()),
-        }?;
-        write!(formatter, "{}{}", if self.point { "." } else { "" }, if self.colon { ":" } else { "" })
+        if let Some(character) = self.character() {
+            formatter.write_char(character)?;
+        } else {
+            formatter.write_char('[')?;
+            for (segment, letter) in ('A'..='G').enumerate() {
+                if self.has_segment(segment) {
+                    formatter.write_char(letter)?;
+                }
+            }
+            formatter.write_char(']')?;
+        }
+        if self.point {
+            formatter.write_char('.')?;
+        }
+        if self.colon {
+            formatter.write_char(':')?;
+        }
+        Ok(())
     }
 }
 
@@ -90,7 +119,7 @@ pub enum View {
     Text(Grid<char>),
     /// A seven-segment display, from the left: one line, such as `12:34` or ` -4.2`.
     Digits(Vec<Digit>),
-    /// A servo's horn in degrees, written to the nearest, as in `90°`.
+    /// The angle of a servo's horn, written to the nearest degree, as in `90°`.
     Angle(f64),
 }
 
@@ -100,16 +129,11 @@ const SHORTEST_REST: Duration = Duration::from_millis(10);
 impl fmt::Display for View {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines: Vec<String> = match self {
-            View::Dots(grid) => {
-                grid.rows().map(|row| row.iter().map(|&lit| if lit { '#' } else { '.' }).collect()).collect()
-            }
-            View::Pixels(grid) => grid
-                .rows()
-                .map(|row| row.iter().map(|rgb| format!("{rgb:06x}")).collect::<Vec<_>>().join(" "))
-                .collect(),
+            View::Dots(grid) => grid.rows().map(dots_line).collect(),
+            View::Pixels(grid) => grid.rows().map(pixels_line).collect(),
             View::Lamp(lamp) => vec![if lamp.on { "on" } else { "off" }.into()],
             View::Notes(notes) if notes.is_empty() => vec!["silent".into()],
-            View::Notes(notes) => score(notes),
+            View::Notes(notes) => note_lines(notes),
             View::Text(grid) => grid.rows().map(String::from_iter).collect(),
             View::Digits(digits) => vec![digits.iter().map(Digit::to_string).collect()],
             View::Angle(degrees) => vec![format!("{degrees:.0}°")],
@@ -118,18 +142,34 @@ impl fmt::Display for View {
     }
 }
 
-fn score(notes: &[Note]) -> Vec<String> {
-    let millis = |duration: Duration| (duration.as_micros() + 500) / 1000;
+fn dots_line(row: &[bool]) -> String {
+    row.iter().map(|&lit| if lit { '#' } else { '.' }).collect()
+}
+
+fn pixels_line(row: &[u32]) -> String {
+    let colors: Vec<String> = row.iter().map(|rgb| format!("{rgb:06x}")).collect();
+    colors.join(" ")
+}
+
+/// A line for each note, and one for each rest between two notes.
+fn note_lines(notes: &[Note]) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut quiet_since = None;
+    let mut previous_end = None;
     for note in notes {
-        let rest = quiet_since.replace(note.start + note.length).map(|since| note.start.saturating_sub(since));
-        if let Some(rest) = rest.filter(|&rest| rest >= SHORTEST_REST) {
-            lines.push(format!("rest {} ms", millis(rest)));
+        if let Some(previous_end) = previous_end {
+            let rest = note.start.saturating_sub(previous_end);
+            if rest >= SHORTEST_REST {
+                lines.push(format!("rest {} ms", rounded_millis(rest)));
+            }
         }
-        lines.push(format!("{} {:.0} Hz {} ms", note.name(), note.hz, millis(note.length)));
+        lines.push(format!("{} {:.0} Hz {} ms", note.name(), note.hz, rounded_millis(note.length)));
+        previous_end = Some(note.start + note.length);
     }
     lines
+}
+
+fn rounded_millis(duration: Duration) -> u128 {
+    (duration.as_micros() + 500) / 1000
 }
 
 #[cfg(test)]
@@ -140,12 +180,19 @@ mod tests {
     fn a_quarter_turn_is_clockwise() {
         let top_left_and_next = Grid::from_fn(3, 2, |x, y| y == 0 && x < 2);
         let text = |quarters| View::Dots(top_left_and_next.clone().turned(quarters)).to_string();
-        assert_eq!([text(0), text(1), text(2), text(3)], ["##.\n...", ".#\n.#\n..", "...\n.##", "..\n#.\n#."]);
+        assert_eq!(text(0), "##.\n...");
+        assert_eq!(text(1), ".#\n.#\n..");
+        assert_eq!(text(2), "...\n.##");
+        assert_eq!(text(3), "..\n#.\n#.");
     }
 
     #[test]
     fn notes_are_named_by_the_nearest_semitone() {
         let name = |hz| Note { hz, start: Duration::ZERO, length: Duration::ZERO }.name();
-        assert_eq!([440.0, 261.6, 247.0, 554.0, 4186.0].map(name), ["A4", "C4", "B3", "C#5", "C8"]);
+        assert_eq!(name(440.0), "A4");
+        assert_eq!(name(261.6), "C4");
+        assert_eq!(name(247.0), "B3");
+        assert_eq!(name(554.0), "C#5");
+        assert_eq!(name(4186.0), "C8");
     }
 }

@@ -1,4 +1,4 @@
-//! Sloppy wiring that still runs here, but would not do on a real board.
+//! Sloppy wiring that still runs here, but would fail on a real board.
 
 use super::netlist::Netlist;
 use crate::nets::Role;
@@ -10,7 +10,7 @@ pub enum WiringFault {
     NoResistor(Vec<usize>),
     /// Parts with a supply pin that leads nowhere.
     NoSupply(Vec<usize>),
-    /// Parts whose rails are wired to a rail of a lower voltage, which wins.
+    /// Parts whose rails are wired to a rail of a lower voltage, which sets the voltage.
     ShortedRail(Vec<usize>),
 }
 

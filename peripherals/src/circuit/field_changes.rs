@@ -1,4 +1,4 @@
-//! Words the difference between two values that are known to differ, by reading their pretty `Debug` text.
+//! Describes the difference between two values that are known to differ, by reading their pretty `Debug` text.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -8,7 +8,7 @@ const MAX_FIELDS: usize = 6;
 
 /// One line of pretty `Debug` text.
 struct Field {
-    /// The way to the field from the whole value, such as `chip.ram[3]`.
+    /// The field's path within the whole value, such as `chip.ram[3]`.
     path: String,
     /// The field's value, or only its type or variant if later lines hold its contents.
     value: String,
@@ -52,11 +52,12 @@ fn fields(value: &dyn Debug) -> Vec<Field> {
     for line in format!("{value:#?}").lines() {
         let line = line.trim().trim_end_matches(',');
         if matches!(line, "}" | ")" | "]") {
-            if let Some(container) = open.pop()
+            let closed = open.pop();
+            if let Some(container) = closed
                 && line == "]"
             {
-                fields
-                    .push(Field { path: format!("{}.len()", container.path), value: container.items_read.to_string() });
+                let path = format!("{}.len()", container.path);
+                fields.push(Field { path, value: container.items_read.to_string() });
             }
             continue;
         }

@@ -18,7 +18,7 @@ use crate::nets::{
 };
 use crate::part::{Io, Part};
 
-/// A change passes each part once unless there is feedback, which gets this many more rounds to die down.
+/// A change passes each part once unless there is feedback, which gets this many more rounds to settle.
 const SPARE_ROUNDS: usize = 64;
 
 const SHORT_MESSAGE: &str =
@@ -51,7 +51,7 @@ impl Circuit {
         Ok(circuit)
     }
 
-    /// Powers the circuit on anew at `now`, from a clone made at time zero. The events, sound and trace so far stay.
+    /// Turns the power off and on at `now`, given a clone made at time zero. The events, sound and trace so far stay.
     pub fn power_cycle(&mut self, fresh: &Circuit, now: u64) {
         for (part, fresh_part) in self.parts.iter_mut().zip(&fresh.parts) {
             if !part.outlasts_power() {
@@ -63,6 +63,7 @@ impl Circuit {
         self.start(now);
     }
 
+    /// Starts every part, and lets the circuit settle.
     fn start(&mut self, now: u64) {
         for part in 0..self.parts.len() {
             self.call(part, now, |part, io| part.start(io));
@@ -120,7 +121,7 @@ impl Circuit {
         }
     }
 
-    /// The time at which a part next acts of its own accord, or `NEVER`.
+    /// The time of the earliest alarm that a part has set, or `NEVER`.
     #[inline]
     pub fn next_alarm(&self) -> u64 {
         self.nets.alarms.next()
@@ -181,7 +182,7 @@ impl Circuit {
 
     /// The host's pins that float at present, and that nothing but a switch or the host could change.
     pub fn loose_pins(&self) -> Vec<LoosePin> {
-        let floating = (0..HOST_PINS).filter(|&pin| self.host_signal(pin).microvolts.is_none());
+        let floating = (0..HOST_PINS).filter(|&pin| self.host_signal(pin).is_floating());
         floating.filter_map(|pin| self.wiring.loose_pin(pin)).collect()
     }
 
@@ -198,7 +199,8 @@ impl Circuit {
 
     /// The steps in air pressure since the last call. Until the first call, none are kept.
     pub fn take_sound(&mut self) -> Vec<SoundStep> {
-        self.log.sound.replace(Vec::new()).unwrap_or_default()
+        let steps = self.log.sound.get_or_insert_default();
+        std::mem::take(steps)
     }
 
     /// The levels that parts have traced since the last call. A circuit that is not traced has none.

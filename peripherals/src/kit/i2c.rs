@@ -1,124 +1,171 @@
 //! The target side of an I2C bus, decoded from its two lines (NXP UM10204, section 3.1).
 //!
-//! It answers to one 7-bit address, acknowledges every byte, and never stretches the clock. Like the modules that
-//! people buy, it has a pull-up on each line.
+//! The target answers to one 7-bit address, acknowledges every byte, and never stretches the clock. Like the modules
+//! that people buy, it has a pull-up on each line.
 
-use crate::art::Point;
+use super::edge::{Edge, EdgeDetector};
 use crate::base::{Drive, SUPPLY_MICROVOLTS};
-use crate::part::{Accepts, Attribute, Blueprint, Io, Role};
+use crate::part::{Accepts, Attribute, Io};
 
+/// The drive of a line that the target leaves to its pull-up.
 const RELEASED: Drive = Drive { microvolts: SUPPLY_MICROVOLTS, ohms: 4700 };
+/// The clock pulse of a byte's last data bit, counting from 1.
+const LAST_DATA_CLOCK: u8 = 8;
+/// The clock pulse of a byte's acknowledge bit.
+const ACKNOWLEDGE_CLOCK: u8 = 9;
 
-/// The attribute `i2cAddress`.
-pub(crate) const fn address(default: &'static str) -> Attribute {
-    Attribute::new("i2cAddress", Accepts::Count(0, 127), default, "on the I2C bus")
+/// Declares the attribute `i2cAddress`.
+pub(crate) const fn address_attribute(default: &'static str) -> Attribute {
+    Attribute::new("i2cAddress", Accepts::Count(0, 127), default, "the address on the I2C bus")
 }
 
-/// What the controller has done to this target.
+/// Something that the bus's controller has done, which the part may have to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum I2cEvent {
-    /// A START or a repeated one, which may be for any target.
+    /// The controller sent a START or a repeated START, which may be meant for any target.
     Started,
-    /// It has been addressed after that.
-    Addressed {
-        reads: bool,
-    },
+    /// The controller sent this target's address, to read from it or to write to it.
+    Addressed { is_read: bool },
+    /// The controller wrote a byte.
     Written(u8),
-    /// The part must [`reply`](I2cTarget::reply) at once.
+    /// The controller wants a byte. The part must [`reply`](I2cTarget::reply) at once.
     ReadRequested,
 }
 
+/// The stage that a transfer has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum I2cPhase {
+    /// The target ignores the bus until the next START.
     Idle,
+    /// The address byte is arriving.
     Address,
+    /// The controller is writing to the target.
     Receiving,
+    /// The controller is reading from the target.
     Sending,
 }
 
+/// The I2C interface of one part.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct I2cTarget {
     address: u8,
-    /// The terminals.
-    sda: usize,
-    scl: usize,
-    data: bool,
-    clock: bool,
+    sda_terminal: usize,
+    scl_terminal: usize,
+    sda: EdgeDetector,
+    scl: EdgeDetector,
     phase: I2cPhase,
-    /// Rises of the clock in this byte. The ninth is the acknowledge bit's.
+    /// How many times the clock has risen during this byte.
     clocks: u8,
-    /// The bits come in at the bottom, and go out at the top.
-    shifter: u8,
+    /// The byte in transit. Bits come in at the bottom, and go out at the top.
+    shift_register: u8,
 }
 
 impl I2cTarget {
-    /// Adds the data pin and then the clock pin, each with its name and place.
-    pub fn new(blueprint: &mut Blueprint, address: u8, pins: [(&'static str, Point); 2]) -> Self {
-        let [sda, scl] = pins.map(|(name, at)| blueprint.pin(name, at, Role::InputOutput));
-        Self { address, sda, scl, data: false, clock: false, phase: I2cPhase::Idle, clocks: 0, shifter: 0 }
-    }
-
-    /// For [`Part::start`](crate::Part::start).
-    pub fn start(&mut self, io: &mut Io) {
-        (self.data, self.clock, self.phase) = (io.high(self.sda), io.high(self.scl), I2cPhase::Idle);
-        io.drive(self.sda, RELEASED);
-        io.drive(self.scl, RELEASED);
-    }
-
-    /// For [`Part::inputs_changed`](crate::Part::inputs_changed).
-    pub fn update(&mut self, io: &mut Io) -> Option<I2cEvent> {
-        let (data, clock) = (io.high(self.sda), io.high(self.scl));
-        match (std::mem::replace(&mut self.clock, clock), clock, std::mem::replace(&mut self.data, data) != data) {
-            // START and STOP (section 3.1.4).
-            (true, true, true) => {
-                (self.phase, self.clocks) = (if data { I2cPhase::Idle } else { I2cPhase::Address }, 0);
-                (!data).then_some(I2cEvent::Started)
-            }
-            _ if self.phase == I2cPhase::Idle => None,
-            (false, true, _) => {
-                self.clocks += 1;
-                if self.clocks <= 8 {
-                    self.shifter = self.shifter << 1 | u8::from(data);
-                } else if self.phase == I2cPhase::Sending && data {
-                    // The controller has declined more bytes.
-                    self.phase = I2cPhase::Idle;
-                }
-                None
-            }
-            (true, false, _) => self.clock_fell(io),
-            _ => None,
+    /// Makes a target on two terminals, which must both be [`Role::InputOutput`](crate::Role).
+    pub fn new(address: u8, sda_terminal: usize, scl_terminal: usize) -> Self {
+        Self {
+            address,
+            sda_terminal,
+            scl_terminal,
+            sda: EdgeDetector::default(),
+            scl: EdgeDetector::default(),
+            phase: I2cPhase::Idle,
+            clocks: 0,
+            shift_register: 0,
         }
     }
 
-    /// Gives the byte that is [`I2cEvent::Wanted`].
+    /// Releases both lines, and waits for a START. The part calls this from [`Part::start`](crate::Part::start).
+    pub fn start(&mut self, io: &mut Io) {
+        self.sda = EdgeDetector::new(io.high(self.sda_terminal));
+        self.scl = EdgeDetector::new(io.high(self.scl_terminal));
+        self.phase = I2cPhase::Idle;
+        io.drive(self.sda_terminal, RELEASED);
+        io.drive(self.scl_terminal, RELEASED);
+    }
+
+    /// Follows the lines. The part calls this from [`Part::inputs_changed`](crate::Part::inputs_changed).
+    pub fn update(&mut self, io: &mut Io) -> Option<I2cEvent> {
+        let sda_high = io.high(self.sda_terminal);
+        let scl_high = io.high(self.scl_terminal);
+        let sda_edge = self.sda.update(sda_high);
+        let scl_edge = self.scl.update(scl_high);
+        match scl_edge {
+            None if scl_high => self.start_or_stop(sda_edge?),
+            None => None,
+            Some(_) if self.phase == I2cPhase::Idle => None,
+            Some(Edge::Rising) => {
+                self.clock_rose(sda_high);
+                None
+            }
+            Some(Edge::Falling) => self.clock_fell(io),
+        }
+    }
+
+    /// Starts to send the byte that an [`I2cEvent::ReadRequested`] asked for.
     pub fn reply(&mut self, byte: u8, io: &mut Io) {
-        self.shifter = byte;
-        self.put(byte & 0x80 != 0, io);
+        self.shift_register = byte;
+        self.drive_sda(self.next_bit(), io);
     }
 
-    fn put(&self, high: bool, io: &mut Io) {
-        io.drive(self.sda, if high { RELEASED } else { Drive::output(false) });
-    }
-
-    fn clock_fell(&mut self, io: &mut Io) -> Option<I2cEvent> {
-        let (high, event) = match (self.phase, self.clocks) {
-            (I2cPhase::Address, 8) if self.shifter >> 1 != self.address => {
+    /// Handles an edge of SDA while SCL is high: a fall is a START, and a rise is a STOP (section 3.1.4).
+    fn start_or_stop(&mut self, sda_edge: Edge) -> Option<I2cEvent> {
+        self.clocks = 0;
+        match sda_edge {
+            Edge::Falling => {
+                self.phase = I2cPhase::Address;
+                Some(I2cEvent::Started)
+            }
+            Edge::Rising => {
                 self.phase = I2cPhase::Idle;
-                (true, None)
+                None
             }
-            // The target's own acknowledge bit then stands for the controller's, which asks for a byte.
-            (I2cPhase::Address, 8) => {
-                let reads = self.shifter & 1 != 0;
-                self.phase = if reads { I2cPhase::Sending } else { I2cPhase::Receiving };
-                (false, Some(I2cEvent::Addressed { reads }))
+        }
+    }
+
+    /// Samples SDA, which holds a data bit or the acknowledge bit.
+    fn clock_rose(&mut self, sda_high: bool) {
+        self.clocks += 1;
+        if self.clocks <= LAST_DATA_CLOCK {
+            self.shift_register = self.shift_register << 1 | u8::from(sda_high);
+        } else if self.phase == I2cPhase::Sending && sda_high {
+            // The controller did not acknowledge, so it wants no more bytes.
+            self.phase = I2cPhase::Idle;
+        }
+    }
+
+    /// Sets SDA for the next clock pulse: low to acknowledge, a data bit, or released.
+    fn clock_fell(&mut self, io: &mut Io) -> Option<I2cEvent> {
+        let mut sda_high = true;
+        let mut event = None;
+        match (self.phase, self.clocks) {
+            (I2cPhase::Address, LAST_DATA_CLOCK) if self.shift_register >> 1 == self.address => {
+                // In a read, the target sees its own acknowledge as if the controller had asked for the first byte.
+                let is_read = self.shift_register & 1 != 0;
+                self.phase = if is_read { I2cPhase::Sending } else { I2cPhase::Receiving };
+                sda_high = false;
+                event = Some(I2cEvent::Addressed { is_read });
             }
-            (I2cPhase::Receiving, 8) => (false, Some(I2cEvent::Written(self.shifter))),
-            (I2cPhase::Sending, 1..=7) => (self.shifter & 0x80 != 0, None),
-            (I2cPhase::Sending, 9) => (true, Some(I2cEvent::ReadRequested)),
-            _ => (true, None),
-        };
-        self.clocks %= 9;
-        self.put(high, io);
+            (I2cPhase::Address, LAST_DATA_CLOCK) => self.phase = I2cPhase::Idle,
+            (I2cPhase::Receiving, LAST_DATA_CLOCK) => {
+                sda_high = false;
+                event = Some(I2cEvent::Written(self.shift_register));
+            }
+            (I2cPhase::Sending, 1..=7) => sda_high = self.next_bit(),
+            (I2cPhase::Sending, ACKNOWLEDGE_CLOCK) => event = Some(I2cEvent::ReadRequested),
+            _ => {}
+        }
+        self.clocks %= ACKNOWLEDGE_CLOCK;
+        self.drive_sda(sda_high, io);
         event
+    }
+
+    /// The next bit to send.
+    fn next_bit(&self) -> bool {
+        self.shift_register & 0x80 != 0
+    }
+
+    fn drive_sda(&self, high: bool, io: &mut Io) {
+        io.drive(self.sda_terminal, if high { RELEASED } else { Drive::output(false) });
     }
 }

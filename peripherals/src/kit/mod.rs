@@ -1,12 +1,17 @@
 //! Helpers that several parts share.
 
 pub(crate) mod contact;
+pub(crate) mod digit_row;
+mod edge;
 pub(crate) mod i2c;
 pub(crate) mod lcd_cells;
+pub(crate) mod led;
 mod on_time;
+pub(crate) mod pcb;
 pub(crate) mod segments;
 mod slider;
 
-pub(crate) use on_time::LIT_FLOOR;
+pub(crate) use edge::{Edge, EdgeDetector};
+pub(crate) use on_time::MIN_LIT_DUTY;
 pub use on_time::OnTime;
 pub(crate) use slider::Slider;

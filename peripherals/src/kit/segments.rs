@@ -2,8 +2,11 @@
 
 use crate::art::Point;
 
+/// The number of segments in a digit, without its decimal point.
+pub(crate) const SEGMENTS: usize = 7;
+
 /// The ends of segments `A` to `G`, in segment lengths from the top left corner of an upright digit.
-pub(crate) const STROKES: [[(u8, u8); 2]; 7] = [
+pub(crate) const SEGMENT_ENDS: [[(u8, u8); 2]; SEGMENTS] = [
     [(0, 0), (1, 0)],
     [(1, 0), (1, 1)],
     [(1, 1), (1, 2)],
@@ -13,9 +16,11 @@ pub(crate) const STROKES: [[(u8, u8); 2]; 7] = [
     [(0, 1), (1, 1)],
 ];
 
-/// The corners, clockwise, of a bar with pointed ends that runs right or down and stops `gap` short of both ends.
-pub(crate) fn bar([from, to]: [Point; 2], gap: f32, half_thickness: f32) -> [Point; 6] {
-    let is_horizontal = from.1 == to.1;
+/// The corners of a segment, clockwise: a pointed bar that runs right or down, and stops `gap` short of both ends.
+pub(crate) fn segment_outline([from, to]: [Point; 2], gap: f32, half_thickness: f32) -> [Point; 6] {
+    let (_, from_y) = from;
+    let (_, to_y) = to;
+    let is_horizontal = from_y == to_y;
     let corner = |(x, y): Point, along: f32, across: f32| {
         if is_horizontal { (x + along, y + across) } else { (x - across, y + along) }
     };

@@ -1,4 +1,4 @@
-//! A slider with which the mouse sets what a sensor senses. Real parts have none.
+//! An on-screen slider, with which the mouse sets what a sensor measures. Real parts have none.
 
 use crate::art::{Anchor, Area, Art, Color, Point};
 use crate::part::{Control, Gesture, Hotspot, Path, Track};
@@ -18,6 +18,7 @@ pub(crate) struct Slider {
 }
 
 impl Slider {
+    /// The height of a slider, with its caption.
     pub const HEIGHT: f32 = 24.0;
 
     /// Makes a linear slider from its top left corner, whose values have `decimals` decimal places.
@@ -34,13 +35,14 @@ impl Slider {
 
     /// Draws the slider at a value. A part calls this from its `draw_state`.
     pub fn draw(&self, art: &mut Art, value: f64, unit: &str) {
-        let Path::Line(from, to) = self.track.path else { return };
+        let Path::Line((left, rail_y), (right, _)) = self.track.path else { return };
+        let (middle, _) = self.area.centre();
         let decimals = self.track.decimals.max(0) as usize;
         let caption = format!("{value:.decimals$} {unit}");
-        let handle_x = from.0 + (to.0 - from.0) * self.track.share_of(value, self.control);
+        let handle_x = left + (right - left) * self.track.share_of(value, self.control);
         art.rectangle(self.area, 4.0, Color::PLASTIC.with_opacity(0.85));
-        art.text(&caption, (self.area.centre().0, self.area.y + 7.0), 9.0, Anchor::Middle, Color::CAPTION);
-        art.line(&[from, to], 2.5, Color::rgb(0x6b7079));
-        art.disc((handle_x, from.1), 4.5, Color::rgb(0x7fd4ff));
+        art.text(&caption, (middle, self.area.y + 7.0), 9.0, Anchor::Middle, Color::CAPTION);
+        art.line(&[(left, rail_y), (right, rail_y)], 2.5, Color::rgb(0x6b7079));
+        art.disc((handle_x, rail_y), 4.5, Color::rgb(0x7fd4ff));
     }
 }

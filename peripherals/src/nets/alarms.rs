@@ -14,7 +14,7 @@ pub(crate) struct Alarm {
 /// The alarms of all the parts of a circuit.
 #[derive(Clone, Debug)]
 pub(crate) struct Alarms {
-    /// The time of each part's alarm, or [`NEVER`].
+    /// The time of each part's alarm, or [`NEVER`] if it is not set.
     times: Vec<u64>,
     /// The alarms that are set, earliest first.
     queue: BTreeSet<Alarm>,

@@ -16,16 +16,18 @@ const MAX_ISLAND_NETS: usize = 512;
 /// The error that resistors and switches join more nets than can be solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooTangled {
-    /// One of the parts involved.
+    /// The number of one of the parts in the island that is too large.
     pub part: usize,
     /// The most nets that may be joined.
     pub limit: usize,
 }
 
-/// The terminals that wires and branches join to one another, short of passing through a rail.
+/// The terminals that wires and branches join to one another, not counting paths through a rail.
 #[derive(Clone, Copy)]
 struct Group {
+    /// The group's lowest terminal number, which identifies the group.
     first_terminal: usize,
+    /// Whether current can flow in the group, so that it must be an island.
     needs_solving: bool,
 }
 
@@ -64,7 +66,8 @@ impl Wiring {
         let nodes = connections.terminal_nodes();
         let rails = connections.terminal_rails();
         let mut group_islands: BTreeMap<usize, usize> = BTreeMap::new();
-        for (terminal, group) in terminal_groups(connections, &rails).into_iter().enumerate() {
+        let groups = terminal_groups(connections, &rails);
+        for (terminal, group) in groups.into_iter().enumerate() {
             let first_on_net = if group.needs_solving { nodes[terminal] } else { group.first_terminal };
             let net = if first_on_net < terminal {
                 self.net_of(first_on_net)
@@ -153,7 +156,7 @@ impl Wiring {
         }
     }
 
-    /// Pixels that must forward a real waveform have to be sent one, and so on up their chain.
+    /// Marks the nets that must carry a real waveform: pixels can forward one only if all upstream of them do.
     fn request_waveforms_upstream(&mut self, stages: &[PixelStage]) {
         let stage_driving_net: BTreeMap<usize, &PixelStage> =
             stages.iter().map(|stage| (self.net_of(stage.output), stage)).collect();
@@ -186,7 +189,7 @@ impl Wiring {
     }
 }
 
-/// The group of each terminal. `rails` has the rail of each terminal.
+/// The group of each terminal. `rails` gives the voltage of the rail that each terminal is wired to, if any.
 fn terminal_groups(connections: &Connections, rails: &[Option<u32>]) -> Vec<Group> {
     let touches_rail = |branch: &Branch| branch.ends.iter().any(|&end| rails[end].is_some());
     let mut groups = connections.nodes.clone();
@@ -214,11 +217,12 @@ fn terminal_groups(connections: &Connections, rails: &[Option<u32>]) -> Vec<Grou
         }
     }
 
-    let group_of = |terminal| {
+    let mut terminal_groups = Vec::with_capacity(rails.len());
+    for terminal in 0..rails.len() {
         let first_terminal = groups.find(terminal);
-        Group { first_terminal, needs_solving: needs_solving[first_terminal] }
-    };
-    (0..rails.len()).map(group_of).collect()
+        terminal_groups.push(Group { first_terminal, needs_solving: needs_solving[first_terminal] });
+    }
+    terminal_groups
 }
 
 /// A stage for each output of each part that has an input of decoded pixels.

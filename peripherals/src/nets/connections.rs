@@ -20,7 +20,7 @@ pub enum Role {
     Supply,
     /// The part listens to the terminal.
     Input,
-    /// The part listens for WS2812 data, which it can also take ready decoded, through `Part::take_pixels`.
+    /// The part listens for WS2812 data, which it can also receive already decoded, through `Part::take_pixels`.
     PixelInput,
     /// The part drives the terminal.
     Output,
@@ -47,6 +47,7 @@ impl Role {
 /// A resistor or a switch between two terminals.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Branch {
+    /// The terminals at the two ends.
     pub ends: [usize; 2],
     /// The resistance, or `None` for a switch.
     pub ohms: Option<f64>,

@@ -3,6 +3,7 @@
 /// Disjoint sets of the numbers from 0 up. A set is known by its root, which is its least member.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DisjointSets {
+    /// The parent of each member. A root is its own parent.
     parents: Vec<usize>,
 }
 
@@ -15,7 +16,7 @@ impl DisjointSets {
     /// The root of the set that holds `member`.
     pub fn find(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {
-            // Skipping a generation shortens the next search.
+            // Path halving shortens the next search.
             let grandparent = self.parents[self.parents[member]];
             self.parents[member] = grandparent;
             member = grandparent;

@@ -15,7 +15,7 @@ pub struct PartEvent {
     pub kind: PartEventKind,
     /// When the event first happened, in cycles.
     pub time: u64,
-    /// The rest of a sentence that starts with the part or its pin.
+    /// The warning's text, worded to follow the name of the part or of its pin.
     pub message: String,
 }
 
@@ -28,7 +28,7 @@ pub enum PartEventKind {
     Ws2812Timing,
     /// Serial input was lost, because the firmware did not read it.
     SerialOverrun,
-    /// A topic that is no hazard, in a word or two.
+    /// An event that is not one of the hazards above, with its topic in a word or two.
     Other(&'static str),
 }
 
@@ -62,7 +62,9 @@ pub(crate) struct RaisedEvent {
 /// The outputs of a circuit that wait for the host to take them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Log {
+    /// The events that the host has not taken yet.
     pub events: Vec<PartEvent>,
+    /// Every kind of event that each part has ever raised.
     pub raised: BTreeSet<RaisedEvent>,
     /// The steps in air pressure, or `None` if nobody is listening.
     pub sound: Option<Vec<SoundStep>>,

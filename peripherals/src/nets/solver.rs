@@ -21,7 +21,7 @@ pub(crate) struct Solver {
     solutions: Vec<Solution>,
     /// How many numbers the cached keys and solutions hold in all.
     cached_numbers: usize,
-    /// The island's number, its drives and its closed switches. The buffer is kept so that a hit allocates nothing.
+    /// The current cache key: an island's number, its drives and its closed switches. Reusing it saves an allocation.
     key: Vec<u64>,
 }
 
@@ -45,7 +45,10 @@ impl Solver {
         }
         let index = match self.indices.get(self.key.as_slice()) {
             Some(&index) => index,
-            None => self.remember(Network::new(island, drives, closed).solve()),
+            None => {
+                let solution = Network::new(island, drives, closed).solve();
+                self.remember(solution)
+            }
         };
         &self.solutions[index]
     }
@@ -102,6 +105,7 @@ impl Network {
         network
     }
 
+    /// Adds a resistor between two nets, or between a net and a fixed voltage.
     fn add_resistor(&mut self, ends: [BranchEnd; 2], ohms: f64) {
         let siemens = 1.0 / ohms.max(CONTACT_OHMS);
         match ends {

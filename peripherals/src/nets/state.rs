@@ -11,7 +11,7 @@ use crate::base::{Drive, Signal};
 /// The 24-bit words of a WS2812 frame that the pixels upstream did not keep.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PixelData {
-    /// The whole frame.
+    /// Every word of the frame, each as `0xggrrbb`.
     pub(crate) words: Arc<[u32]>,
     /// How many of the first words the pixels upstream have kept.
     pub(crate) taken: usize,
@@ -20,6 +20,7 @@ pub struct PixelData {
 /// A decoded WS2812 frame on its way to the next part in a chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PendingFrame {
+    /// The part that is to receive the frame.
     pub part: usize,
     pub data: PixelData,
 }
@@ -46,6 +47,7 @@ pub(crate) struct NetState {
     pub changed_islands: Worklist,
     /// The parts that wait to be told that an input has changed.
     pub parts_to_notify: Worklist,
+    /// The decoded WS2812 frames that wait to be delivered.
     pub pending_frames: Vec<PendingFrame>,
 }
 
@@ -78,8 +80,8 @@ impl NetState {
     /// Sets a terminal's drive. Its net follows at the next [`update_voltages`](Self::update_voltages).
     #[inline]
     pub fn set_drive(&mut self, terminal: usize, drive: Drive) {
-        let previous = std::mem::replace(&mut self.drives[terminal], drive);
-        if previous != drive {
+        if self.drives[terminal] != drive {
+            self.drives[terminal] = drive;
             self.changed_terminals.push(terminal);
         }
     }
@@ -127,7 +129,7 @@ impl NetState {
         }
     }
 
-    /// Brings every net up to date, and lists the parts to notify. Calls `on_short` with each overpowered output.
+    /// Brings every net up to date, and lists the parts to notify. Calls `on_short` with each shorted output.
     #[inline]
     pub fn update_voltages(&mut self, wiring: &Wiring, solver: &mut Solver, mut on_short: impl FnMut(usize)) {
         while let Some(terminal) = self.changed_terminals.pop() {
@@ -136,7 +138,7 @@ impl NetState {
             match wiring.nets[net].source {
                 NetSource::Driver => self.set_voltage(wiring, net, drive.unloaded()),
                 NetSource::Island(island) => self.changed_islands.push(island),
-                NetSource::Rail(microvolts) if drive.is_overpowered(microvolts) => on_short(terminal),
+                NetSource::Rail(microvolts) if drive.is_shorted(microvolts) => on_short(terminal),
                 NetSource::Rail(_) => {}
             }
         }
@@ -145,6 +147,7 @@ impl NetState {
         }
     }
 
+    /// Solves each island that has changed, and gives its nets their new voltages.
     #[inline(never)]
     fn solve_islands(&mut self, wiring: &Wiring, solver: &mut Solver, mut on_short: impl FnMut(usize)) {
         while let Some(number) = self.changed_islands.pop() {
@@ -155,7 +158,7 @@ impl NetState {
             }
             for &IslandDriver { terminal, place } in &island.drivers {
                 if let Some(voltage) = voltages[place]
-                    && self.drives[terminal].is_overpowered(voltage)
+                    && self.drives[terminal].is_shorted(voltage)
                 {
                     on_short(terminal);
                 }

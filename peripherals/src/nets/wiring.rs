@@ -10,9 +10,9 @@ pub(crate) const HOST_PINS: usize = 128;
 /// One of the host's pins that floats while a switch is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoosePin {
-    /// The pin's number.
+    /// The host's number for the pin.
     pub pin: usize,
-    /// The part that has the switch.
+    /// The number of the part that has the switch.
     pub part: usize,
     /// Whether the switch leads to a rail, and not only to other pins.
     pub reaches_rail: bool,
@@ -46,6 +46,7 @@ pub(crate) struct Net {
 /// A net that only one of the host's pins drives, with all that a change of its level needs in one place.
 #[derive(Debug, PartialEq)]
 pub(crate) struct HostLine {
+    /// The terminal behind the host's pin.
     pub terminal: usize,
     pub net: usize,
     /// The bit of the host's pin.
@@ -119,6 +120,7 @@ pub(crate) struct Wiring {
 }
 
 impl Wiring {
+    /// The number of the net that a terminal is on.
     #[inline]
     pub fn net_of(&self, terminal: usize) -> usize {
         self.terminal_nets[terminal]
@@ -168,7 +170,8 @@ impl Wiring {
         let own_net = BranchEnd::Net(self.place_in(number, terminal));
         let mut switches = island.branches.iter().filter(|branch| branch.ohms.is_none());
         let adjacent = switches.clone().find(|switch| switch.ends.contains(&own_net));
-        let switch = adjacent.or(switches.next())?;
+        let first = switches.next();
+        let switch = adjacent.or(first)?;
         let reaches_rail = switch.ends.iter().any(|end| matches!(end, BranchEnd::Rail(_)));
         Some(LoosePin { pin, part: self.part_of_branch(switch.number), reaches_rail })
     }

@@ -1,4 +1,4 @@
-//! A stack of things that wait to be dealt with, in which each appears at most once.
+//! A worklist: the islands or parts that wait to be processed, each listed at most once.
 
 /// A stack of numbers with no repeats.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,8 +16,8 @@ use crate::nets::PixelData;
 pub trait Part: Any + DynClone + DynPartialEq + Debug + Send + Sync {
     /// Called when the power comes on, at time zero or after a power cycle. The inputs have their first levels.
     ///
-    /// After a power cycle it is called on the state that the first call left, unless the part
-    /// [outlasts the power](Self::outlasts_power).
+    /// After a power cycle the part first goes back to its state at time zero, unless it
+    /// [keeps its state](Self::outlasts_power).
     fn start(&mut self, io: &mut Io) {
         self.inputs_changed(io);
     }
@@ -31,7 +31,7 @@ pub trait Part: Any + DynClone + DynPartialEq + Debug + Send + Sync {
     /// Sets one of the controls that the part's kind declares, to a value within the declared range.
     fn set_control(&mut self, _control: &str, _value: f64, _io: &mut Io) {}
 
-    /// Takes a decoded frame at the part's [`Role::PixelInput`](super::Role), at the moment that the frame latches.
+    /// Receives a decoded WS2812 frame at the part's [`Role::PixelInput`](super::Role), when the frame latches.
     fn take_pixels(&mut self, _data: PixelData, _io: &mut Io) {}
 
     /// What the part shows, if it is an output.
@@ -39,7 +39,7 @@ pub trait Part: Any + DynClone + DynPartialEq + Debug + Send + Sync {
         None
     }
 
-    /// The part's pixels as `0xrrggbb`, for `take-screenshot`. `None` stands for its view's dots at 8 × 8 pixels each.
+    /// The part's pixels as `0xrrggbb`, for `take-screenshot`. With `None`, its view is used, at 8 × 8 pixels a dot.
     fn frame_buffer(&self, _now: u64) -> Option<Grid<u32>> {
         None
     }

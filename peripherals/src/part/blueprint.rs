@@ -6,7 +6,7 @@ use super::hotspot::Hotspot;
 use crate::art::Point;
 use crate::nets::{Branch, Role};
 
-/// Where a pin is, and what it is joined to.
+/// A pin's position on its part, and the terminal that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PinSpot {
     /// The terminal's number within its part.
@@ -15,56 +15,99 @@ pub struct PinSpot {
     pub at: Point,
 }
 
-/// Pins that are too many to list: a function that finds one by name, and a description of the names.
-pub(crate) type PinRule = (fn(&str) -> Option<PinSpot>, &'static str);
+/// One row of a part's table of pins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pin {
+    pub name: &'static str,
+    /// The point at which wires end.
+    pub at: Point,
+    pub role: Role,
+}
 
-/// Filled in by a part's kind when the part is built. Terminals and switches are numbered in the order added.
+impl Pin {
+    pub const fn new(name: &'static str, at: Point, role: Role) -> Self {
+        Self { name, at, role }
+    }
+}
+
+/// A pin that has been added to a blueprint.
+#[derive(Clone, Debug)]
+struct ListedPin {
+    name: Cow<'static, str>,
+    spot: PinSpot,
+}
+
+/// The naming scheme of pins that are too many to list, such as a breadboard's holes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PinRule {
+    /// Finds a pin by its name.
+    pub find: fn(&str) -> Option<PinSpot>,
+    /// The form of the names, for a person to read.
+    pub description: &'static str,
+}
+
+/// All that is fixed about a part, which its kind fills in. Terminals and switches are numbered in the order added.
 #[derive(Clone, Debug, Default)]
 pub struct Blueprint {
     /// The width and height of the box about whose centre the part is rotated.
     pub size: (f32, f32),
-    /// The places that the mouse and the keys work.
+    /// The areas of the part that respond to the mouse and the keyboard.
     pub hotspots: Vec<Hotspot>,
-    /// The terminals that it [traces](crate::Io::trace), each with its name in a trace.
+    /// The terminals that the part [traces](crate::Io::trace), each with its name in a trace.
     pub channels: Vec<(usize, String)>,
     /// Whether other parts sit on top of this one.
     pub is_backdrop: bool,
-    /// How many pixels it has, if its attributes can make them many.
+    /// How many pixels the part has, if its attributes can make that number large.
     pub pixels: usize,
+    /// The role of each terminal.
     pub(crate) roles: Vec<Role>,
-    pub(crate) pins: Vec<(Cow<'static, str>, PinSpot)>,
+    pins: Vec<ListedPin>,
     pub(crate) pin_rule: Option<PinRule>,
+    /// The resistors and switches.
     pub(crate) branches: Vec<Branch>,
-    /// Pairs of terminals with a bare LED between them.
+    /// The pairs of terminals that have an LED between them, with no resistor inside the part.
     pub(crate) bare_leds: Vec<[usize; 2]>,
-    /// Pairs of terminals that are one net.
+    /// The pairs of terminals that are joined inside the part.
     pub(crate) links: Vec<[usize; 2]>,
 }
 
 impl Blueprint {
-    /// Adds a terminal with no pin, and gives its number.
+    /// Adds a terminal with no pin, and returns its number.
     pub fn terminal(&mut self, role: Role) -> usize {
         self.roles.push(role);
         self.roles.len() - 1
     }
 
-    /// Adds a pin with a terminal of its own, and gives the terminal's number.
+    /// Adds a pin with a terminal of its own, and returns the terminal's number.
     pub fn pin(&mut self, name: impl Into<Cow<'static, str>>, at: Point, role: Role) -> usize {
         let terminal = self.terminal(role);
         self.twin(name, at, terminal);
         terminal
     }
 
-    /// Adds a supply pin whose voltage the part follows, and gives the terminal to read.
+    /// Adds one pin from a table, and returns its terminal's number.
+    pub(crate) fn add_pin(&mut self, pin: Pin) -> usize {
+        self.pin(pin.name, pin.at, pin.role)
+    }
+
+    /// Adds a table of pins. If they are the part's first, each pin's index is its terminal's number.
+    pub(crate) fn add_pins(&mut self, pins: &[Pin]) {
+        for &pin in pins {
+            self.add_pin(pin);
+        }
+    }
+
+    /// Adds a supply pin whose voltage the part follows, and returns the terminal to read.
     pub fn sensed_supply(&mut self, name: &'static str, at: Point) -> usize {
-        let (supply, input) = (self.pin(name, at, Role::Supply), self.terminal(Role::Input));
+        let supply = self.pin(name, at, Role::Supply);
+        let input = self.terminal(Role::Input);
         self.link(supply, input);
         input
     }
 
     /// Adds another pin to a terminal.
     pub fn twin(&mut self, name: impl Into<Cow<'static, str>>, at: Point, terminal: usize) {
-        self.pins.push((name.into(), PinSpot { terminal, at }));
+        self.pins.push(ListedPin { name: name.into(), spot: PinSpot { terminal, at } });
     }
 
     /// Joins two terminals, so that one net can have two roles in this part.
@@ -77,32 +120,43 @@ impl Blueprint {
         self.branches.push(Branch { ends: [a, b], ohms: Some(ohms) });
     }
 
-    /// Adds an open switch between two terminals, and gives its number.
+    /// Adds an open switch between two terminals, and returns its number.
     pub fn switch(&mut self, a: usize, b: usize) -> usize {
         self.branches.push(Branch { ends: [a, b], ohms: None });
         self.branches.len() - 1
     }
 
-    /// Finds a pin. A name in another case is taken if no pin has that name exactly.
+    /// Finds a pin by name. If no pin has exactly that name, upper and lower case count as the same.
     pub fn find_pin(&self, name: &str) -> Option<PinSpot> {
-        let exact = self.pins.iter().find(|(own, _)| own == name);
-        let listed = exact.or_else(|| self.pins.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)));
-        listed.map(|&(_, spot)| spot).or_else(|| self.pin_rule.and_then(|(find, _)| find(name)))
+        if let Some(pin) = self.pins.iter().find(|pin| pin.name == name) {
+            return Some(pin.spot);
+        }
+        if let Some(pin) = self.pins.iter().find(|pin| pin.name.eq_ignore_ascii_case(name)) {
+            return Some(pin.spot);
+        }
+        let rule = self.pin_rule?;
+        (rule.find)(name)
     }
 
-    /// The pins that are listed by name.
+    /// The name and the position of each pin, apart from those that are too many to list.
     pub fn pins(&self) -> impl Iterator<Item = (&str, PinSpot)> {
-        self.pins.iter().map(|(name, spot)| (name.as_ref(), *spot))
+        self.pins.iter().map(|pin| (pin.name.as_ref(), pin.spot))
     }
 
     /// The names of all pins, for a person to read.
     pub fn describe_pins(&self) -> String {
-        let listed = self.pins().map(|(name, _)| name);
-        listed.chain(self.pin_rule.map(|(_, description)| description)).collect::<Vec<_>>().join(", ")
+        let mut names: Vec<&str> = self.pins.iter().map(|pin| pin.name.as_ref()).collect();
+        if let Some(rule) = self.pin_rule {
+            names.push(rule.description);
+        }
+        names.join(", ")
     }
 
-    /// The name of a terminal's first pin.
+    /// The name of a terminal's first pin, or `?` if it has none.
     pub fn terminal_name(&self, terminal: usize) -> &str {
-        self.pins().find(|(_, spot)| spot.terminal == terminal).map_or("?", |(name, _)| name)
+        match self.pins.iter().find(|pin| pin.spot.terminal == terminal) {
+            Some(pin) => &pin.name,
+            None => "?",
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The inputs of a part that a person sets, from a scenario or with the mouse.
 
+use super::attributes::Accepts;
+
 /// An input of a part that a person sets, such as whether a button is pressed or where a knob stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Control {
@@ -17,5 +19,11 @@ impl Control {
     /// Makes a control that keeps its value, and so is not an action.
     pub const fn new(name: &'static str, range: (f64, f64), about: &'static str) -> Self {
         Self { name, range, about, is_action: false }
+    }
+
+    /// The control's range, for an attribute that sets the control's first value.
+    pub(crate) const fn accepts(&self) -> Accepts {
+        let (least, most) = self.range;
+        Accepts::Number(least, most)
     }
 }

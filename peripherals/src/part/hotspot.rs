@@ -1,92 +1,123 @@
-//! The places on a part that the mouse and the keys work.
+//! The areas of a part that respond to the mouse and the keyboard.
 
 use super::control::Control;
 use crate::art::{Area, Point};
 
-/// What working a hotspot does to its control.
+/// How far a [`Path::Dial`] turns from its least value to its greatest.
+pub(crate) const DIAL_DEGREES: f32 = 270.0;
+
+/// How pressing or dragging a hotspot changes its control.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gesture {
-    /// It has this value while it is held down, and 0 afterwards.
+    /// The control has this value while the hotspot is held down, and 0 afterwards.
     Hold(f64),
-    /// Each press flips it between 0 and 1. It is 1 at first if this is true.
+    /// Each press flips the control between 0 and 1. The field says whether the control starts at 1.
     Toggle(bool),
-    /// Each press sets it to this value. It is for a control that [is an action](Control::is_action).
+    /// Each press sets the control to this value. This suits a control that [is an action](Control::is_action).
     Nudge(f64),
-    /// It follows the mouse while that is down.
+    /// The control follows the mouse while the mouse button is down.
     Drag(Track),
 }
 
-/// How a control follows the mouse.
+/// How a dragged control's value follows the mouse.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Track {
-    /// The way from the control's least value to its greatest.
+    /// The path that the mouse takes from the control's least value to its greatest.
     pub path: Path,
-    /// Values are rounded to this many decimal places, so that recordings are readable.
+    /// The number of decimal places that values are rounded to, so that recordings are readable.
     pub decimals: i32,
-    /// Whether equal moves multiply the value, which must then be above zero.
+    /// Whether equal moves multiply the value by equal factors. The control's range must then be above zero.
     pub is_logarithmic: bool,
-    /// Whether it goes back to 0 when it is let go.
+    /// Whether the control goes back to 0 when the mouse lets go.
     pub springs_back: bool,
 }
 
-/// In a part's own coordinates.
+/// The shape of a [`Track`], in the part's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Path {
-    /// From one point to another.
+    /// A straight line from the first point to the second.
     Line(Point, Point),
-    /// Clockwise about a point, through three quarters of a turn whose middle is straight up.
+    /// Three quarters of a turn clockwise about a point. The middle of the turn is straight up.
     Dial(Point),
 }
 
+impl Path {
+    /// How far along the path a point lies, from 0 to 1.
+    fn share_at(self, (x, y): Point) -> f32 {
+        let share = match self {
+            Path::Line((from_x, from_y), (to_x, to_y)) => {
+                let dx = to_x - from_x;
+                let dy = to_y - from_y;
+                let projection = (x - from_x) * dx + (y - from_y) * dy;
+                projection / (dx * dx + dy * dy)
+            }
+            Path::Dial((centre_x, centre_y)) => {
+                let degrees_from_top = (x - centre_x).atan2(centre_y - y).to_degrees();
+                0.5 + degrees_from_top / DIAL_DEGREES
+            }
+        };
+        share.clamp(0.0, 1.0)
+    }
+}
+
 impl Track {
-    /// One that is linear and stays where it is left.
+    /// Makes a linear track, whose control stays where the mouse leaves it.
     pub const fn new(path: Path, decimals: i32) -> Self {
         Self { path, decimals, is_logarithmic: false, springs_back: false }
     }
 
-    /// The value of `control` with the mouse at a point.
-    pub fn value_at(&self, (x, y): Point, control: &Control) -> f64 {
-        let share = match self.path {
-            Path::Line(from, to) => {
-                let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-                ((x - from.0) * dx + (y - from.1) * dy) / (dx * dx + dy * dy)
-            }
-            Path::Dial(centre) => 0.5 + (x - centre.0).atan2(centre.1 - y).to_degrees() / 270.0,
-        };
-        let ((least, most), share, scale) =
-            (control.range, f64::from(share.clamp(0.0, 1.0)), 10_f64.powi(self.decimals));
+    /// The value of `control` with the mouse at `point`.
+    pub fn value_at(&self, point: Point, control: &Control) -> f64 {
+        let (least, most) = control.range;
+        let share = f64::from(self.path.share_at(point));
         let value =
             if self.is_logarithmic { least * (most / least).powf(share) } else { least + (most - least) * share };
+        let scale = 10_f64.powi(self.decimals);
+        let rounded = (value * scale).round() / scale;
         // Adding zero keeps `-0` out of recordings.
-        ((value * scale).round() / scale).clamp(least, most) + 0.0
+        rounded.clamp(least, most) + 0.0
     }
 
-    /// How far along, from 0 to 1, a value of `control` lies.
+    /// How far along the track a value of `control` lies, from 0 to 1.
     pub fn share_of(&self, value: f64, control: &Control) -> f32 {
-        let warp = |value: f64| if self.is_logarithmic { value.ln() } else { value };
-        let (least, most) = (warp(control.range.0), warp(control.range.1));
-        ((warp(value) - least) / (most - least)).clamp(0.0, 1.0) as f32
+        let (least, most) = control.range;
+        let share = if self.is_logarithmic {
+            (value.ln() - least.ln()) / (most.ln() - least.ln())
+        } else {
+            (value - least) / (most - least)
+        };
+        share.clamp(0.0, 1.0) as f32
     }
 }
 
-/// A place on a part that works one of its controls.
+/// An area of a part through which the mouse or a key sets one of the part's controls.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hotspot {
-    /// Where the mouse takes hold of it. Of those that overlap, one that is pressed comes before all that are dragged.
+    /// The area that responds to the mouse. Where hotspots overlap, one to press wins over any to drag.
     pub area: Area,
-    /// The control's name.
+    /// The name of the control that the hotspot sets.
     pub control: &'static str,
-    /// What it does to that.
+    /// How the hotspot changes the control.
     pub gesture: Gesture,
-    /// A browser's name for the key that presses it, such as `ArrowLeft`. With none, it gets a spare one.
+    /// The key that presses the hotspot, by a browser's name such as `ArrowLeft`. If empty, a spare key is assigned.
     pub key: String,
-    /// What it is called, or nothing. A scenario can name it so, as in `keypad:5`.
+    /// The hotspot's name, which may be empty. A scenario can refer to it, as in `keypad:5`.
     pub label: String,
 }
 
 impl Hotspot {
-    /// One with no key and no label.
+    /// Makes a hotspot with no key and no label.
     pub fn new(area: Area, control: &'static str, gesture: Gesture) -> Self {
         Self { area, control, gesture, key: String::new(), label: String::new() }
+    }
+
+    /// This hotspot, with a key that presses it.
+    pub(crate) fn with_key(self, key: &str) -> Self {
+        Self { key: key.to_owned(), ..self }
+    }
+
+    /// This hotspot, with a label.
+    pub(crate) fn with_label(self, label: &str) -> Self {
+        Self { label: label.to_owned(), ..self }
     }
 }

@@ -7,8 +7,9 @@ use crate::nets::{
 
 /// A part's access to the circuit during one call. Terminals and switches have the numbers of the part's blueprint.
 pub struct Io<'a> {
-    /// The time, in cycles.
+    /// The current time, in cycles.
     pub now: u64,
+    /// The number of the part that is being called.
     pub(crate) part: usize,
     pub(crate) placement: Placement,
     pub(crate) wiring: &'a Wiring,
@@ -29,10 +30,15 @@ impl Io<'_> {
         self.signal(terminal).microvolts.unwrap_or(SUPPLY_MICROVOLTS)
     }
 
-    /// The logic level of a terminal.
+    /// Whether a terminal reads high.
     #[inline]
     pub fn high(&self, terminal: usize) -> bool {
         self.signal(terminal).high
+    }
+
+    /// Whether a terminal reads high, for an input with a pull-up of its own, which is high while it floats.
+    pub(crate) fn high_or_floating(&self, terminal: usize) -> bool {
+        !self.signal(terminal).is_driven_low()
     }
 
     /// Drives a terminal. Its net follows once the part's call has returned.

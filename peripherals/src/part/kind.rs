@@ -1,11 +1,12 @@
 //! The description of a type of part, from which any number of such parts are built.
 
-use super::attributes::{Attribute, BadAttribute, Settings};
+use super::attributes::{Attribute, BadAttribute};
 use super::behaviour::Part;
 use super::blueprint::Blueprint;
 use super::control::Control;
+use super::settings::Settings;
 
-/// A part, or the attribute that stops it from being built.
+/// The result of building a part: the part, or the attribute that stops it from being built.
 pub type Built = Result<Box<dyn Part>, BadAttribute>;
 
 /// A type of part.
@@ -17,9 +18,9 @@ pub struct Kind {
     pub about: &'static str,
     /// The paragraph that follows `about` in the manual: the part's behaviour, its text view, and what is left out.
     pub manual: &'static str,
-    /// What a diagram can set.
+    /// The attributes that a diagram can set.
     pub attributes: &'static [Attribute],
-    /// What a scenario or the mouse can set.
+    /// The controls that a scenario or the mouse can set.
     pub controls: &'static [Control],
     /// Fills in the blueprint of one part, and returns the part's state.
     pub build: fn(&Settings, &mut Blueprint) -> Built,

@@ -1,48 +1,52 @@
-//! The catalogue as text, for the command line and the manual.
+//! A kind's entry in the part reference, which `breadbox parts` also prints.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt;
 
-use super::attributes::{Accepts, Attribute, Settings, Value};
+use super::attributes::{Accepts, Attribute, Value};
 use super::blueprint::Blueprint;
 use super::control::Control;
 use super::kind::Kind;
+use super::settings::Settings;
 use crate::base::Timebase;
 
-/// The pins are listed for each value of a count that goes no higher than this.
-const FEW: u32 = 4;
+/// An entry lists the pins for each value of a count attribute only if the count goes no higher than this.
+const MAX_LISTED_COUNT: u32 = 4;
+/// The width, in characters, to which an entry's paragraph is wrapped.
+const LINE_WIDTH: usize = 120;
 
-/// What there is to say about a type of part. Its `Display` is Markdown that reads well as plain text.
+/// The reference entry of a type of part. Its `Display` is Markdown that reads well as plain text.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// Its `type` in a diagram.
+    /// The part's `type` in a diagram.
     pub name: &'static str,
-    /// What it is, in a few words.
+    /// What the part is, in a few words.
     pub about: &'static str,
-    /// Its pins with the default attributes, and then with each attribute value that gives other pins.
+    /// Each set of pins that the part can have, as a condition and a list of names.
+    ///
+    /// The first is for the default attributes, and its condition is empty.
     pub pins: Vec<(String, String)>,
-    /// What a diagram can set.
+    /// The attributes that a diagram can set.
     pub attributes: &'static [Attribute],
-    /// What a scenario or the mouse can set.
+    /// The controls that a scenario or the mouse can set.
     pub controls: &'static [Control],
-    /// How it behaves.
+    /// A paragraph on how the part behaves.
     pub manual: &'static str,
 }
 
 impl Kind {
-    /// Its page of the manual.
+    /// The entry of this type of part in the part reference.
     pub fn entry(&self) -> Entry {
-        let mut pins = vec![(String::new(), self.pins_with(&BTreeMap::new()))];
+        let default_pins = self.pins_with(&BTreeMap::new());
+        let mut pins = vec![(String::new(), default_pins)];
         for attribute in self.attributes {
-            let words: Vec<String> = match attribute.accepts {
-                Accepts::Choice(words) => words.iter().map(ToString::to_string).collect(),
-                Accepts::Count(least, most @ ..=FEW) => (least..=most).map(|count| count.to_string()).collect(),
-                _ => continue,
-            };
-            for word in words {
-                let others = self.pins_with(&[(attribute.name.to_owned(), Value::Text(word.clone()))].into());
-                if pins.iter().all(|(_, known)| *known != others) {
-                    pins.push((format!(" with `{}` set to `{word}`", attribute.name), others));
+            for value in values_to_try(attribute) {
+                let condition = format!(" with `{}` set to `{value}`", attribute.name);
+                let given = BTreeMap::from([(attribute.name.to_owned(), Value::Text(value))]);
+                let names = self.pins_with(&given);
+                let is_listed = pins.iter().any(|(_, listed)| *listed == names);
+                if !is_listed {
+                    pins.push((condition, names));
                 }
             }
         }
@@ -50,28 +54,48 @@ impl Kind {
         Entry { name, about, pins, attributes, controls, manual }
     }
 
+    /// The names of the pins of a part that is built with the `given` attributes.
     fn pins_with(&self, given: &BTreeMap<String, Value>) -> String {
         let (settings, _) = Settings::new(self.attributes, given, "", Timebase { hz: 16_000_000 }, 0);
         let mut blueprint = Blueprint::default();
-        (self.build)(&settings, &mut blueprint).map(|_| blueprint.describe_pins()).unwrap_or_default()
+        match (self.build)(&settings, &mut blueprint) {
+            Ok(_) => blueprint.describe_pins(),
+            Err(_) => String::new(),
+        }
     }
 }
 
-impl std::fmt::Display for Entry {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut list = String::new();
-        for (condition, pins) in self.pins.iter().filter(|(_, pins)| !pins.is_empty()) {
-            writeln!(list, "- Pins{condition}: {pins}.")?;
+/// The values of an attribute that might give a part other pins: each choice, or each of a few counts.
+fn values_to_try(attribute: &Attribute) -> Vec<String> {
+    match attribute.accepts {
+        Accepts::Choice(words) => words.iter().map(ToString::to_string).collect(),
+        Accepts::Count(least, most @ ..=MAX_LISTED_COUNT) => (least..=most).map(|count| count.to_string()).collect(),
+        _ => Vec::new(),
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let paragraph = format!("{}. {}", capitalised(self.about), self.manual);
+        writeln!(formatter, "## {}\n", self.name)?;
+        writeln!(formatter, "{}\n", textwrap::fill(paragraph.trim_end(), LINE_WIDTH))?;
+        for (condition, names) in &self.pins {
+            if !names.is_empty() {
+                writeln!(formatter, "- Pins{condition}: {names}.")?;
+            }
         }
         for Attribute { name, accepts, default, about } in self.attributes {
             let default = if default.is_empty() { String::new() } else { format!("; default `{default}`") };
-            writeln!(list, "- Attribute `{name}`: {about} ({accepts}{default}).")?;
+            writeln!(formatter, "- Attribute `{name}`: {about} ({accepts}{default}).")?;
         }
         for Control { name, range: (least, most), about, .. } in self.controls {
-            writeln!(list, "- Control `{name}`: {about} (from {least} to {most}).")?;
+            writeln!(formatter, "- Control `{name}`: {about} (from {least} to {most}).")?;
         }
-        let (first, rest) = self.about.split_at(self.about.ceil_char_boundary(1));
-        let opening = format!("{}{rest}. {}", first.to_uppercase(), self.manual);
-        write!(formatter, "## {}\n\n{}\n\n{list}", self.name, textwrap::fill(opening.trim_end(), 120))
+        Ok(())
     }
+}
+
+fn capitalised(text: &str) -> String {
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    first.to_uppercase() + rest
 }

@@ -11,14 +11,20 @@ mod hotspot;
 mod io;
 mod kind;
 mod manual;
+mod quantity;
+mod settings;
 
-pub use attributes::{Accepts, Attribute, BadAttribute, Settings, Value, parse_quantity};
+pub use attributes::{Accepts, Attribute, BadAttribute, Value};
 pub use behaviour::{DynPartialEq, Part};
 pub use blueprint::{Blueprint, PinSpot};
+pub(crate) use blueprint::{Pin, PinRule};
 pub use control::Control;
+pub(crate) use hotspot::DIAL_DEGREES;
 pub use hotspot::{Gesture, Hotspot, Path, Track};
 pub use io::Io;
 pub use kind::{Built, Kind};
 pub use manual::Entry;
+pub use quantity::parse_quantity;
+pub use settings::Settings;
 
 pub use crate::nets::{PartEventKind, PixelData, Role};

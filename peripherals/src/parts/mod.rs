@@ -1,6 +1,6 @@
-//! The parts, in families. A family's `mod.rs` is its page of the catalogue.
+//! The parts, in families. Each family's `mod.rs` lists its kinds of part for the catalogue.
 //!
-//! Each part's module opens with its pins, its behaviour and what it leaves out.
+//! Each part's module opens with its pins, its behaviour, its datasheet if it follows one, and what it leaves out.
 
 mod actuators;
 mod basics;
@@ -13,6 +13,7 @@ pub(crate) mod unknown;
 
 use crate::part::Kind;
 
+/// The kinds of part in each family, in the order of the part reference.
 pub(crate) static FAMILIES: &[&[&Kind]] = &[
     basics::KINDS,
     controls::KINDS,

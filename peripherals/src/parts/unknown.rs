@@ -1,9 +1,11 @@
-//! Stands in for a part whose type is not in the catalogue. It has whatever pins are wired, and does nothing.
+//! A placeholder for a part whose type is not in the catalogue. It has whatever pins are wired, and does nothing.
 
 use crate::art::{Anchor, Area, Art, Color, PITCH};
 use crate::part::{Blueprint, Part, Role};
 
 const HEIGHT: f32 = 38.4;
+/// The most characters of the type's name that are drawn.
+const MAX_NAME_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 struct Unknown {
@@ -11,10 +13,13 @@ struct Unknown {
     width: f32,
 }
 
-/// An inert part of the type `type_name`, with `pins` along its lower edge.
+/// Builds a placeholder for a part of the unknown type `type_name`, with `pins` along its lower edge.
 pub fn stand_in(type_name: &str, pins: &[&str], blueprint: &mut Blueprint) -> Box<dyn Part> {
-    let type_name: String = type_name.strip_prefix("wokwi-").unwrap_or(type_name).chars().take(32).collect();
-    let width = (PITCH * (pins.len() + 1) as f32).max(5.5 * type_name.len() as f32 + 12.0);
+    let short_name = type_name.strip_prefix("wokwi-").unwrap_or(type_name);
+    let type_name: String = short_name.chars().take(MAX_NAME_LENGTH).collect();
+    let width_for_pins = PITCH * (pins.len() + 1) as f32;
+    let width_for_name = 5.5 * type_name.len() as f32 + 12.0;
+    let width = width_for_pins.max(width_for_name);
     blueprint.size = (width, HEIGHT);
     for (index, &name) in pins.iter().enumerate() {
         blueprint.pin(name.to_owned(), (PITCH * (index + 1) as f32, HEIGHT), Role::Passive);

@@ -1,27 +1,27 @@
-//! The picture that `take-screenshot` gives.
+//! The picture that `take-screenshot` gives of a character LCD.
 //!
-//! Wokwi's is a smoothed drawing of the glass at 96 pixels to the inch, and scenarios compare it byte for byte. So each
-//! rounding here is the one that fits Wokwi's published images. Those have black text on a lit green 16 × 2 display
-//! and no cursor; the rest is by analogy.
+//! Wokwi's screenshot is a smoothed drawing of the display at 96 pixels to the inch, and scenarios compare it byte for
+//! byte. So each rounding here is the one that fits Wokwi's published images. Those all have black text on a lit green
+//! 16 × 2 display and no cursor. Other cases follow the same rules, but are unverified.
 
 use std::ops::Range;
 
 use crate::art::Color;
 use crate::base::Grid;
-use crate::kit::lcd_cells::{ACROSS, Axis, DOWN};
+use crate::kit::lcd_cells::{ACROSS, Axis, DOWN, UNDERLINE_ROW};
 
 const PIXELS_PER_MM: f64 = 96.0 / 25.4;
-/// Edges fall on this many steps within a pixel.
+/// The number of sub-pixel steps in a pixel. Edges are rounded to a step.
 const STEPS: u32 = 256;
 /// The opacity, out of 255, of the shadow that every cell has.
-const SHADOW: u32 = 12;
+const SHADOW_OPACITY: u32 = 12;
 
 /// All that a character LCD shows at one instant.
 pub(crate) struct LcdContents {
     pub columns: usize,
     pub rows: usize,
     pub characters: Vec<LcdCharacter>,
-    pub ink: Color,
+    pub text_color: Color,
     pub background: Color,
     pub is_backlit: bool,
 }
@@ -37,110 +37,178 @@ pub(crate) struct LcdCharacter {
 }
 
 /// The picture of a character LCD, as `0xrrggbb`.
-pub(crate) fn picture(glass: &LcdContents) -> Grid<u32> {
-    let (across, down) = (Shadow::new(ACROSS, glass.columns), Shadow::new(DOWN, glass.rows));
-    let (width, height) = (across.pixels(), down.pixels());
-    let mut inked = vec![0; width * height];
-    let mut ink = |xs: Span, ys: Span| {
-        // The last column and row of a 20 × 4 display overhang the picture.
-        let pixels = ys.pixels().flat_map(|y| xs.pixels().map(move |x| (x, y)));
-        for (x, y) in pixels.filter(|&(x, y)| x < width && y < height) {
-            inked[y * width + x] += xs.cover(x) * ys.cover(y);
-        }
-    };
-    for cell in &glass.characters {
-        let (left, top) = (cell.column as f64 * ACROSS.cell_pitch, cell.row as f64 * DOWN.cell_pitch);
-        let dot = |axis: Axis, start: f64, index: usize| Span::new(start + index as f64 * axis.dot_pitch, axis.dot);
-        cell.dots.iter().for_each(|&(x, y)| ink(dot(ACROSS, left, x), dot(DOWN, top, y)));
-        if cell.has_block_cursor {
-            ink(Span::new(left, ACROSS.cell), Span::new(top, DOWN.cell));
-        } else if cell.has_underline_cursor {
-            ink(Span::new(left, ACROSS.cell), dot(DOWN, top, 7));
-        }
+pub(crate) fn picture(contents: &LcdContents) -> Grid<u32> {
+    let across = ShadowPattern::new(ACROSS, contents.columns);
+    let down = ShadowPattern::new(DOWN, contents.rows);
+    let mut text = Coverage::new(across.pixels(), down.pixels());
+    for character in &contents.characters {
+        text.add_character(character);
     }
-    let paper = if glass.is_backlit { glass.background } else { glass.background.toward(Color::BLACK, 0.5) };
-    let channels = [(paper.0, glass.ink.0), (paper.1, glass.ink.1), (paper.2, glass.ink.2)];
-    Grid::from_fn(width, height, |x, y| {
-        let (shadow, cover) = (shadow_at(&across, &down, x, y), opacity(inked[y * width + x]));
-        channels.iter().fold(0, |rgb, &(paper, ink)| {
-            let shaded = scale(paper.into(), 255 - shadow);
-            rgb << 8 | (scale_ink(shaded, 255 - cover) + scale_ink(ink.into(), cover))
-        })
+    let background =
+        if contents.is_backlit { contents.background } else { contents.background.toward(Color::BLACK, 0.5) };
+
+    Grid::from_fn(text.width, text.height, |x, y| {
+        let shadow_opacity = shadow_at(&across, &down, x, y);
+        let text_opacity = text.opacity_at(x, y);
+        let blend = |background: u8, text: u8| {
+            let shaded = scale(background.into(), 255 - shadow_opacity);
+            scale_text(shaded, 255 - text_opacity) + scale_text(text.into(), text_opacity)
+        };
+        let red = blend(background.0, contents.text_color.0);
+        let green = blend(background.1, contents.text_color.1);
+        let blue = blend(background.2, contents.text_color.2);
+        red << 16 | green << 8 | blue
     })
 }
 
-/// A stretch of one axis, in [`STEPS`].
+/// How much of each pixel the text covers.
+struct Coverage {
+    width: usize,
+    height: usize,
+    /// The covered area of each pixel in square [steps](STEPS), row by row.
+    areas: Vec<u32>,
+}
+
+impl Coverage {
+    fn new(width: usize, height: usize) -> Self {
+        Self { width, height, areas: vec![0; width * height] }
+    }
+
+    fn add_character(&mut self, character: &LcdCharacter) {
+        let left = character.column as f64 * ACROSS.cell_pitch;
+        let top = character.row as f64 * DOWN.cell_pitch;
+        for &(x, y) in &character.dots {
+            self.add_rectangle(Span::of_dot(ACROSS, left, x), Span::of_dot(DOWN, top, y));
+        }
+        let cell_width = Span::from_millimetres(left, ACROSS.cell);
+        if character.has_block_cursor {
+            self.add_rectangle(cell_width, Span::from_millimetres(top, DOWN.cell));
+        } else if character.has_underline_cursor {
+            self.add_rectangle(cell_width, Span::of_dot(DOWN, top, UNDERLINE_ROW));
+        }
+    }
+
+    fn add_rectangle(&mut self, across: Span, down: Span) {
+        for y in down.pixels() {
+            for x in across.pixels() {
+                // The last column and row of a 20 × 4 display overhang the picture.
+                if x < self.width && y < self.height {
+                    self.areas[y * self.width + x] += across.overlap(x) * down.overlap(y);
+                }
+            }
+        }
+    }
+
+    fn opacity_at(&self, x: usize, y: usize) -> u32 {
+        opacity(self.areas[y * self.width + x])
+    }
+}
+
+/// An interval along one axis, in [`STEPS`].
 #[derive(Clone, Copy)]
-struct Span(u32, u32);
+struct Span {
+    start: u32,
+    end: u32,
+}
 
 impl Span {
-    /// From its start and length in millimetres.
-    fn new(start: f64, length: f64) -> Self {
-        Self::in_pixels(start * PIXELS_PER_MM, (start + length) * PIXELS_PER_MM)
+    fn from_millimetres(start: f64, length: f64) -> Self {
+        Self::from_pixels(start * PIXELS_PER_MM, (start + length) * PIXELS_PER_MM)
     }
 
-    fn in_pixels(start: f64, end: f64) -> Self {
-        let [start, end] = [start, end].map(|edge| (edge * f64::from(STEPS)).round() as u32);
-        Self(start, end)
+    fn from_pixels(start: f64, end: f64) -> Self {
+        let to_steps = |pixels: f64| (pixels * f64::from(STEPS)).round() as u32;
+        Self { start: to_steps(start), end: to_steps(end) }
     }
 
+    /// The span of one dot of the cell that begins at `cell_start` millimetres.
+    fn of_dot(axis: Axis, cell_start: f64, dot: usize) -> Self {
+        Self::from_millimetres(cell_start + dot as f64 * axis.dot_pitch, axis.dot)
+    }
+
+    /// The pixels that the span touches.
     fn pixels(self) -> Range<usize> {
-        (self.0 / STEPS) as usize..self.1.div_ceil(STEPS) as usize
+        (self.start / STEPS) as usize..self.end.div_ceil(STEPS) as usize
     }
 
-    /// How many steps of a pixel it covers.
-    fn cover(self, pixel: usize) -> u32 {
-        let start = pixel as u32 * STEPS;
-        self.1.min(start + STEPS).saturating_sub(self.0.max(start))
+    /// How many steps of a pixel the span covers.
+    fn overlap(self, pixel: usize) -> u32 {
+        let pixel_start = pixel as u32 * STEPS;
+        let start = self.start.max(pixel_start);
+        let end = self.end.min(pixel_start + STEPS);
+        end.saturating_sub(start)
     }
 }
 
 /// The cells' shadows along one axis: a tile of whole pixels, stretched to the cells' pitch and repeated.
-struct Shadow {
+struct ShadowPattern {
+    /// The extent of the whole picture.
     picture: Span,
+    /// The extent of the shadow within the tile.
     cell: Span,
-    tile: usize,
-    /// Pixels of the tile in a pixel of the picture.
+    /// The size of the tile, in its own pixels.
+    tile_size: usize,
+    /// The number of the tile's pixels in one pixel of the picture.
     ratio: f64,
 }
 
-impl Shadow {
+/// One of the tile's pixels that is blended into a pixel of the picture.
+#[derive(Clone, Copy)]
+struct Tap {
+    /// How many steps of the tile's pixel are in shadow.
+    overlap: u32,
+    /// The pixel's weight in the interpolation.
+    weight: f64,
+}
+
+impl ShadowPattern {
     fn new(axis: Axis, cells: usize) -> Self {
-        let tile = (axis.cell_pitch * PIXELS_PER_MM).floor();
+        let cell_pitch = axis.cell_pitch * PIXELS_PER_MM;
+        let tile_size = cell_pitch.floor();
         Self {
-            picture: Span::new(0.0, axis.share * cells as f64),
-            cell: Span::in_pixels(0.0, tile * axis.cell / axis.cell_pitch),
-            tile: tile as usize,
-            ratio: tile / (axis.cell_pitch * PIXELS_PER_MM),
+            picture: Span::from_millimetres(0.0, axis.size_per_cell * cells as f64),
+            cell: Span::from_pixels(0.0, tile_size * axis.cell / axis.cell_pitch),
+            tile_size: tile_size as usize,
+            ratio: tile_size / cell_pitch,
         }
     }
 
+    /// The size of the picture along this axis, in pixels.
     fn pixels(&self) -> usize {
         self.picture.pixels().end
     }
 
-    /// The cover and the weight of the tile's four pixels that are nearest to one of the picture's.
-    fn samples(&self, pixel: usize) -> [(u32, f64); 4] {
-        // The place is exact in the middle, and moves out from there by a ratio that has 16 bits after the point.
+    /// The tile's four pixels that are nearest to a pixel of the picture.
+    fn taps(&self, pixel: usize) -> [Tap; 4] {
+        // The position is exact in the middle, and moves out from there by a ratio that has 16 bits after the point.
         let middle = self.pixels() as f64 / 2.0;
-        let place = middle * self.ratio + (pixel as f64 + 0.5 - middle) * (self.ratio * 65536.0).round() / 65536.0;
-        let place = ((place * f64::from(STEPS)).floor() + 0.5) / f64::from(STEPS) - 0.5;
+        let from_middle = pixel as f64 + 0.5 - middle;
+        let position = middle * self.ratio + from_middle * (self.ratio * 65536.0).round() / 65536.0;
+        let step = (position * f64::from(STEPS)).floor();
+        let position = (step + 0.5) / f64::from(STEPS) - 0.5;
         [-1.0, 0.0, 1.0, 2.0].map(|offset| {
-            let source = place.floor() + offset;
-            (self.cell.cover(source.rem_euclid(self.tile as f64) as usize), catmull_rom((source - place).abs()))
+            let source = position.floor() + offset;
+            let tile_pixel = source.rem_euclid(self.tile_size as f64) as usize;
+            Tap { overlap: self.cell.overlap(tile_pixel), weight: catmull_rom((source - position).abs()) }
         })
     }
 }
 
-fn shadow_at(across: &Shadow, down: &Shadow, x: usize, y: usize) -> u32 {
-    let columns = across.samples(x);
-    let row = |(height, weight): (u32, f64)| {
-        columns.map(|(width, share)| f64::from(scale(SHADOW, opacity(width * height))) * share * weight)
-    };
-    let smoothed: f64 = down.samples(y).into_iter().flat_map(row).sum();
-    scale(smoothed.round() as u32, opacity(across.picture.cover(x) * down.picture.cover(y)))
+/// The opacity of the cells' shadows at a pixel, out of 255, by bicubic interpolation of the tile.
+fn shadow_at(across: &ShadowPattern, down: &ShadowPattern, x: usize, y: usize) -> u32 {
+    let columns = across.taps(x);
+    let mut smoothed = 0.0;
+    for row in down.taps(y) {
+        for column in columns {
+            let shadow = scale(SHADOW_OPACITY, opacity(column.overlap * row.overlap));
+            smoothed += f64::from(shadow) * column.weight * row.weight;
+        }
+    }
+    let area_in_picture = across.picture.overlap(x) * down.picture.overlap(y);
+    scale(smoothed.round() as u32, opacity(area_in_picture))
 }
 
+/// The weight of a sample at `distance` pixels, in Catmull-Rom interpolation.
 fn catmull_rom(distance: f64) -> f64 {
     if distance < 1.0 {
         (1.5 * distance - 2.5) * distance * distance + 1.0
@@ -149,17 +217,17 @@ fn catmull_rom(distance: f64) -> f64 {
     }
 }
 
-/// From an area in square steps to an opacity out of 255.
+/// Turns a covered area, in square steps, into an opacity out of 255.
 fn opacity(area: u32) -> u32 {
     (area / STEPS).min(255)
 }
 
-/// `value` × `opacity` / 255, to the nearest.
+/// `value` × `opacity` / 255, rounded to the nearest whole number.
 fn scale(value: u32, opacity: u32) -> u32 {
     (value * opacity + 127) / 255
 }
 
-/// The same, but just over a half rounds down.
-fn scale_ink(value: u32, opacity: u32) -> u32 {
+/// `value` × `opacity` / 255, as Wokwi rounds it for text: a fraction just over a half rounds down.
+fn scale_text(value: u32, opacity: u32) -> u32 {
     (value * opacity + 126) / 255
 }

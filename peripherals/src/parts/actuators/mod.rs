@@ -1,4 +1,4 @@
-//! What sounds or moves.
+//! Parts that make sound or move.
 
 mod buzzer;
 mod servo;

@@ -1,4 +1,4 @@
-//! What joins and labels the other parts.
+//! Parts that connect and label the others: breadboards, resistors, rails and text.
 
 mod breadboard;
 mod resistor;

@@ -1,7 +1,11 @@
-//! A thumb joystick module. `HORZ` and `VERT` are the wipers of two 10 kΩ tracks from `GND` to `VCC`, and rise to the
-//! left and upwards. Pressing the stick grounds `SEL`, which has no pull-up.
+//! A thumb joystick module, with a button under the stick.
 //!
-//! Left out: the current through the tracks, and the slack about the centre and at the ends that real sticks have.
+//! Pins: `VCC`, `VERT`, `HORZ`, `SEL` and `GND`.
+//!
+//! `HORZ` and `VERT` are the wipers of two 10 kΩ tracks from `GND` to `VCC`. Their voltages rise as the stick moves
+//! left and up. Pressing the stick grounds `SEL`, which has no pull-up.
+//!
+//! Left out: the current through the tracks, and the dead zones that real sticks have at the centre and the ends.
 
 use super::divider::Divider;
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
@@ -11,85 +15,103 @@ use crate::part::{Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, P
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-analog-joystick",
     about: "a thumb joystick with a button",
-    manual: "`HORZ` and `VERT` each work as the wiper of a `wokwi-potentiometer`. Across 5 V they read 512 at rest, \
-        1023 to the left or up, and 0 to the right or down. Pressing the stick joins `SEL` to 0 V, whatever `GND` is \
-        wired to; `SEL` needs a pull-up. Drag the stick by its rim or use the arrow keys, and click its middle or use \
-        the space bar to press it. It centres exactly, which a real one does not.",
+    manual: "`HORZ` and `VERT` each work like the `SIG` pin of a `wokwi-potentiometer`. With a 5 V supply, \
+        `analogRead` gives 512 at rest, 1023 to the left or up, and 0 to the right or down. Pressing the stick joins \
+        `SEL` to 0 V, whatever `GND` is wired to, so `SEL` needs a pull-up. In the window, drag the stick by its rim \
+        or use the arrow keys. To press it, click its middle or use the space bar. The stick returns exactly to its \
+        centre, which a real one does not.",
     attributes: &[BOUNCE, BOUNCE_TIME],
     controls: &[
-        Control::new("x", (-1.0, 1.0), "from right to left"),
-        Control::new("y", (-1.0, 1.0), "from down to up"),
+        Control::new("x", (-1.0, 1.0), "the stick's position, where -1 is right and 1 is left"),
+        Control::new("y", (-1.0, 1.0), "the stick's position, where -1 is down and 1 is up"),
         Control::new("pressed", (0.0, 1.0), "1 holds the stick down"),
     ],
     build,
 };
 
-const SIZE: (f32, f32) = (27.2 * MM, 31.8 * MM);
-const CENTRE: Point = (SIZE.0 / 2.0, 45.0);
-/// From the centre to where the mouse has pushed the stick all the way.
-const REACH: f32 = 36.0;
+const WIDTH: f32 = 27.2 * MM;
+const HEIGHT: f32 = 31.8 * MM;
+const CENTRE: Point = (WIDTH / 2.0, 45.0);
+/// How far from the centre the mouse must be to push the stick all the way.
+const DRAG_RADIUS: f32 = 36.0;
+/// Each pin's name, and its distance from the left edge.
 const PINS: [(&str, f32); 5] = [("VCC", 33.0), ("VERT", 42.6), ("HORZ", 52.2), ("SEL", 61.8), ("GND", 71.4)];
 const PIN_Y: f32 = 115.8;
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
-    blueprint.size = SIZE;
-    let [vcc, vert, horz, sel, gnd] = PINS.map(|(name, x)| (name, (x, PIN_Y)));
-    let supply = blueprint.sensed_supply(vcc.0, vcc.1);
-    let [vert, horz] = [vert, horz].map(|(name, at)| blueprint.pin(name, at, Role::Output));
-    let (select, earth) = (blueprint.pin(sel.0, sel.1, Role::Passive), blueprint.terminal(Role::Rail(0)));
-    let divider = Divider { supply, ground: blueprint.sensed_supply(gnd.0, gnd.1) };
+    blueprint.size = (WIDTH, HEIGHT);
+    let [vcc_at, vert_at, horz_at, sel_at, gnd_at] = PINS.map(|(_, x)| (x, PIN_Y));
+    let supply = blueprint.sensed_supply("VCC", vcc_at);
+    let vert = blueprint.pin("VERT", vert_at, Role::Output);
+    let horz = blueprint.pin("HORZ", horz_at, Role::Output);
+    let sel = blueprint.pin("SEL", sel_at, Role::Passive);
+    // The button closes to a ground of its own, so that it works with `GND` unwired.
+    let button_ground = blueprint.terminal(Role::Rail(0));
+    let ground = blueprint.sensed_supply("GND", gnd_at);
+    let switch = blueprint.switch(sel, button_ground);
 
-    let keyed = |key: &str, area, control, value| Hotspot {
-        key: key.into(),
-        ..Hotspot::new(area, control, Gesture::Hold(value))
-    };
-    let axes = [("x", (REACH, 0.0), "ArrowLeft", "ArrowRight"), ("y", (0.0, REACH), "ArrowUp", "ArrowDown")];
-    for (control, (dx, dy), more, less) in axes {
-        let path = Path::Line((CENTRE.0 + dx, CENTRE.1 + dy), (CENTRE.0 - dx, CENTRE.1 - dy));
-        let track = Track { springs_back: true, ..Track::new(path, 3) };
-        blueprint.hotspots.extend([
-            Hotspot::new(Area::around(CENTRE, 86.0, 86.0), control, Gesture::Drag(track)),
-            keyed(more, Area::default(), control, 1.0),
-            keyed(less, Area::default(), control, -1.0),
-        ]);
-    }
-    blueprint.hotspots.push(keyed(" ", Area::around(CENTRE, 16.0, 16.0), "pressed", 1.0));
-    let contact = Contact::new(blueprint.switch(select, earth), settings);
-    Ok(Box::new(Joystick { divider, wipers: [horz, vert], tilt: [0.0; 2], contact }))
+    blueprint.hotspots = vec![
+        drag_hotspot("x", DRAG_RADIUS, 0.0),
+        key_hotspot("ArrowLeft", "x", 1.0),
+        key_hotspot("ArrowRight", "x", -1.0),
+        drag_hotspot("y", 0.0, DRAG_RADIUS),
+        key_hotspot("ArrowUp", "y", 1.0),
+        key_hotspot("ArrowDown", "y", -1.0),
+        Hotspot::new(Area::around(CENTRE, 16.0, 16.0), "pressed", Gesture::Hold(1.0)).with_key(" "),
+    ];
+    let divider = Divider { ground, supply };
+    Ok(Box::new(Joystick { divider, horz, vert, x: 0.0, y: 0.0, button: Contact::new(switch, settings) }))
+}
+
+/// The hotspot that drags the stick along one axis. The control is -1 at the offset `(dx, dy)` from the centre.
+fn drag_hotspot(control: &'static str, dx: f32, dy: f32) -> Hotspot {
+    let (x, y) = CENTRE;
+    let path = Path::Line((x + dx, y + dy), (x - dx, y - dy));
+    let track = Track { springs_back: true, ..Track::new(path, 3) };
+    Hotspot::new(Area::around(CENTRE, 86.0, 86.0), control, Gesture::Drag(track))
+}
+
+/// A hotspot with no area, through which a key holds a control at a value.
+fn key_hotspot(key: &str, control: &'static str, value: f64) -> Hotspot {
+    Hotspot::new(Area::default(), control, Gesture::Hold(value)).with_key(key)
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct Joystick {
     divider: Divider,
-    /// For `x` and for `y`.
-    wipers: [usize; 2],
-    tilt: [f64; 2],
-    contact: Contact,
+    /// The terminal of `HORZ`.
+    horz: usize,
+    /// The terminal of `VERT`.
+    vert: usize,
+    /// The stick's position, from -1 at the right to 1 at the left.
+    x: f64,
+    /// The stick's position, from -1 at the bottom to 1 at the top.
+    y: f64,
+    button: Contact,
 }
 
 impl Part for Joystick {
     fn inputs_changed(&mut self, io: &mut Io) {
-        for (wiper, tilt) in self.wipers.into_iter().zip(self.tilt) {
-            io.drive(wiper, self.divider.wiper((tilt + 1.0) / 2.0, io));
-        }
+        io.drive(self.horz, self.divider.wiper_drive((self.x + 1.0) / 2.0, io));
+        io.drive(self.vert, self.divider.wiper_drive((self.y + 1.0) / 2.0, io));
     }
 
     fn wake(&mut self, io: &mut Io) {
-        self.contact.wake(io);
+        self.button.wake(io);
     }
 
     fn set_control(&mut self, control: &str, value: f64, io: &mut Io) {
         match control {
-            "x" => self.tilt[0] = value,
-            "y" => self.tilt[1] = value,
-            _ => self.contact.set(value != 0.0, io),
+            "x" => self.x = value,
+            "y" => self.y = value,
+            _ => self.button.set(value != 0.0, io),
         }
         self.inputs_changed(io);
     }
 
     fn draw_body(&self, art: &mut Art) {
-        art.rectangle(Area::new(0.0, 0.0, SIZE.0, 111.0), 5.0, Color::rgb(0x9c2a32));
-        for hole in [(8.0, 8.0), (SIZE.0 - 8.0, 8.0), (8.0, 103.0), (SIZE.0 - 8.0, 103.0)] {
+        art.rectangle(Area::new(0.0, 0.0, WIDTH, 111.0), 5.0, Color::rgb(0x9c2a32));
+        for hole in [(8.0, 8.0), (WIDTH - 8.0, 8.0), (8.0, 103.0), (WIDTH - 8.0, 103.0)] {
             art.disc(hole, 4.6, Color::METAL);
             art.disc(hole, 3.2, Color::PLASTIC);
         }
@@ -104,17 +126,20 @@ impl Part for Joystick {
         }
     }
 
-    fn draw_state(&self, art: &mut Art, _: u64) {
-        let cap = (CENTRE.0 - 15.0 * self.tilt[0] as f32, CENTRE.1 - 15.0 * self.tilt[1] as f32);
-        let (radius, dot) = if self.contact.is_closed() { (25.0, 0xffd75e) } else { (28.0, 0x7f8794) };
-        art.disc(cap, radius, Color::rgb(0x565c66));
-        art.disc(cap, radius - 2.0, Color::rgb(0x40454d));
-        art.disc(cap, radius - 9.0, Color::rgb(0x31353c));
+    fn draw_state(&self, art: &mut Art, _now: u64) {
+        let (centre_x, centre_y) = CENTRE;
+        let x = centre_x - 15.0 * self.x as f32;
+        let y = centre_y - 15.0 * self.y as f32;
+        let is_pressed = self.button.is_closed();
+        let radius = if is_pressed { 25.0 } else { 28.0 };
+        art.disc((x, y), radius, Color::rgb(0x565c66));
+        art.disc((x, y), radius - 2.0, Color::rgb(0x40454d));
+        art.disc((x, y), radius - 9.0, Color::rgb(0x31353c));
         for (dx, dy) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {
-            let at = |out: f32, aside: f32| (cap.0 + dx * out + dy * aside, cap.1 + dy * out + dx * aside);
+            let at = |out: f32, across: f32| (x + dx * out + dy * across, y + dy * out + dx * across);
             let arrow = [at(radius - 3.0, 0.0), at(radius - 7.5, 3.5), at(radius - 7.5, -3.5)];
             art.polygon(&arrow, Color::CAPTION);
         }
-        art.disc(cap, 7.5, Color::rgb(dot));
+        art.disc((x, y), 7.5, Color::rgb(if is_pressed { 0xffd75e } else { 0x7f8794 }));
     }
 }

@@ -1,4 +1,4 @@
-//! What a person presses, turns and slides.
+//! Parts that a person presses, turns or slides.
 
 mod divider;
 mod encoder;

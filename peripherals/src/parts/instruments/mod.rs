@@ -1,4 +1,4 @@
-//! What watches a circuit.
+//! Parts that record what a circuit does.
 
 mod logic_analyzer;
 

@@ -1,66 +1,80 @@
-//! Ten bare LEDs in a column. LED `n`, from the top, has the anode `An` and the cathode `Cn`.
+//! A bar graph of ten bare LEDs in a column.
 //!
-//! The LEDs share nothing, so each is measured as a single one is, and draws no current.
+//! Pins: LED `n`, counted from 1 at the top, has the anode `An` and the cathode `Cn`.
+//!
+//! The LEDs share no pins, so each is measured as a single LED is.
+//!
+//! Left out: the current that the LEDs draw.
 
 use crate::art::{Area, Art, Color, MM, PITCH, Point, perceived};
 use crate::base::{Grid, View};
-use crate::kit::OnTime;
+use crate::kit::digit_row::FACE;
+use crate::kit::{OnTime, led};
 use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
-use crate::parts::lights::led::{at_full_brightness, conducts};
-use crate::parts::lights::numerals::FACE;
 
+/// The number of LEDs. The anodes are the first terminals, and the cathodes follow them.
 const LEDS: usize = 10;
-const SIZE: (f32, f32) = (10.1 * MM, 25.5 * MM);
-/// The anodes and then the cathodes, as the terminals are numbered.
-const SIDES: [(char, f32); 2] = [('A', 1.27 * MM), ('C', 8.83 * MM)];
+const WIDTH: f32 = 10.1 * MM;
+const HEIGHT: f32 = 25.5 * MM;
+const ANODE_X: f32 = 1.27 * MM;
+const CATHODE_X: f32 = 8.83 * MM;
+
+const RED: Color = Color::rgb(0xff2018);
+const YELLOW: Color = Color::rgb(0xffd21e);
+const GREEN: Color = Color::rgb(0x4cf03c);
+const BLUE: Color = Color::rgb(0x2a78ff);
+const CYAN: Color = Color::rgb(0x3cf0e6);
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-led-bar-graph",
     about: "a bar of ten LEDs",
-    manual: "Each behaves as a `wokwi-led` does. The text view is a line for each, with LED 1 on top: `#` if it was \
-        lit for at least 0.3% of the last 50 ms, and otherwise `.`. A `color` that is not known gives red.",
+    manual: "Each LED behaves like a `wokwi-led`. The text view has a line for each, with LED 1 on top: `#` if it was \
+        lit for at least 0.3% of the last 50 ms, and otherwise `.`. An unknown `color` gives red.",
     attributes: &[Attribute::new(
         "color",
         Accepts::Text,
         "red",
-        "a colour; or `GYR` for green, yellow and red; or `BCYR` for blue, cyan, yellow and red",
+        "the colour of the LEDs; or `GYR` for green, yellow and red; or `BCYR` for blue, cyan, yellow and red",
     )],
     controls: &[],
     build,
 };
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
-    blueprint.size = SIZE;
-    for (letter, x) in SIDES {
-        for led in 0..LEDS {
-            blueprint.pin(format!("{letter}{}", led + 1), (x, centre(led).1), Role::Input);
+    blueprint.size = (WIDTH, HEIGHT);
+    for (letter, x) in [('A', ANODE_X), ('C', CATHODE_X)] {
+        for index in 0..LEDS {
+            blueprint.pin(format!("{letter}{}", index + 1), (x, led_y(index)), Role::Input);
         }
     }
-    blueprint.bare_leds.extend((0..LEDS).map(|led| [led, LEDS + led]));
-    Ok(Box::new(BarGraph {
-        leds: std::array::from_fn(|_| OnTime::new(settings.timebase)),
-        colors: std::array::from_fn(|led| color(settings, led)),
-    }))
+    for anode in 0..LEDS {
+        blueprint.bare_leds.push([anode, LEDS + anode]);
+    }
+    let leds = std::array::from_fn(|_| OnTime::new(settings.timebase));
+    Ok(Box::new(BarGraph { leds, colors: colors(settings) }))
 }
 
-fn color(settings: &Settings, led: usize) -> Color {
-    const RED: Color = Color::rgb(0xff2018);
-    match (settings.is("color", "GYR"), settings.is("color", "BCYR"), led) {
-        (false, false, _) => settings.color("color").map_or(RED, at_full_brightness),
-        (_, _, 8..) => RED,
-        (_, _, 5..) => Color::rgb(0xffd21e),
-        (true, _, _) => Color::rgb(0x4cf03c),
-        (_, _, 0) => Color::rgb(0x2a78ff),
-        _ => Color::rgb(0x3cf0e6),
+/// The colour of each LED, from the top.
+fn colors(settings: &Settings) -> [Color; LEDS] {
+    if settings.is("color", "GYR") {
+        [GREEN, GREEN, GREEN, GREEN, GREEN, YELLOW, YELLOW, YELLOW, RED, RED]
+    } else if settings.is("color", "BCYR") {
+        [BLUE, CYAN, CYAN, CYAN, CYAN, YELLOW, YELLOW, YELLOW, RED, RED]
+    } else {
+        [settings.color("color").map_or(RED, led::at_full_brightness); LEDS]
     }
 }
 
-fn centre(led: usize) -> Point {
-    (SIZE.0 / 2.0, PITCH * (led as f32 + 0.5))
+fn led_y(index: usize) -> f32 {
+    PITCH * (index as f32 + 0.5)
 }
 
-fn draw_lens(art: &mut Art, led: usize, color: Color) {
-    art.rectangle(Area::around(centre(led), 5.0 * MM, 1.8 * MM), 1.0, color);
+fn led_centre(index: usize) -> Point {
+    (WIDTH / 2.0, led_y(index))
+}
+
+fn draw_lens(art: &mut Art, index: usize, color: Color) {
+    art.rectangle(Area::around(led_centre(index), 5.0 * MM, 1.8 * MM), 1.0, color);
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,30 +85,33 @@ struct BarGraph {
 
 impl Part for BarGraph {
     fn inputs_changed(&mut self, io: &mut Io) {
-        for (led, on_time) in self.leds.iter_mut().enumerate() {
-            on_time.set(conducts(io.signal(led), io.signal(LEDS + led)), io.now);
+        for (index, on_time) in self.leds.iter_mut().enumerate() {
+            let lit = led::is_lit(io.signal(index), io.signal(LEDS + index));
+            on_time.set(lit, io.now);
         }
     }
 
     fn view(&self, now: u64) -> Option<View> {
-        Some(View::Dots(Grid::from_fn(1, LEDS, |_, led| self.leds[led].lamp(now).on)))
+        let dots = Grid::from_fn(1, LEDS, |_, y| self.leds[y].lamp(now).on);
+        Some(View::Dots(dots))
     }
 
     fn draw_body(&self, art: &mut Art) {
-        art.rectangle(Area::new(0.0, 0.0, SIZE.0, SIZE.1), 2.0, Color::rgb(0x4a4d55));
-        art.rectangle(Area::new(0.8, 0.8, SIZE.0 - 1.6, SIZE.1 - 1.6), 1.4, FACE);
-        for (led, color) in self.colors.into_iter().enumerate() {
-            draw_lens(art, led, Color::rgb(0x2c2e33).toward(color, 0.1));
-            SIDES.into_iter().for_each(|(_, x)| art.disc((x, centre(led).1), 1.9, Color::METAL));
+        art.rectangle(Area::new(0.0, 0.0, WIDTH, HEIGHT), 2.0, Color::rgb(0x4a4d55));
+        art.rectangle(Area::new(0.8, 0.8, WIDTH - 1.6, HEIGHT - 1.6), 1.4, FACE);
+        for (index, color) in self.colors.into_iter().enumerate() {
+            draw_lens(art, index, Color::rgb(0x2c2e33).toward(color, 0.1));
+            art.disc((ANODE_X, led_y(index)), 1.9, Color::METAL);
+            art.disc((CATHODE_X, led_y(index)), 1.9, Color::METAL);
         }
     }
 
     fn draw_state(&self, art: &mut Art, now: u64) {
-        for (led, color) in self.colors.into_iter().enumerate() {
-            let brightness = perceived(self.leds[led].duty(now), 2.8);
+        for (index, color) in self.colors.into_iter().enumerate() {
+            let brightness = perceived(self.leds[index].duty(now), 2.8);
             if brightness > 0.0 {
-                art.glow(centre(led), 16.0, color.with_opacity(0.4 * brightness));
-                draw_lens(art, led, color.with_opacity(brightness));
+                art.glow(led_centre(index), 16.0, color.with_opacity(0.4 * brightness));
+                draw_lens(art, index, color.with_opacity(brightness));
             }
         }
     }

@@ -1,109 +1,157 @@
 //! A matrix of bare LEDs, which firmware has to scan. Wokwi has no such part.
 //!
-//! The LED in row `n` and column `m`, from the top left, lies between the pins `Rn` and `Cm`. The [`Crossbar`]
-//! decides which count as lit.
+//! Pins: `R1` and up for the rows, from the top, and `C1` and up for the columns, from the left.
+//!
+//! The LED in row `n` and column `m` lies between `Rn` and `Cm`. An [`LedGrid`] decides which LEDs count as lit.
+//!
+//! Left out: the current that the LEDs draw.
 
+use super::led_grid::{self, LedGrid};
 use crate::art::{Anchor, Area, Art, Color, PITCH, Point};
 use crate::base::{Grid, View};
+use crate::kit::led;
 use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
-use crate::parts::lights::crossbar::{self, Crossbar};
-use crate::parts::lights::led::at_full_brightness;
 
 const DOT_PITCH: f32 = 2.0 * PITCH;
 const DOT_RADIUS: f32 = 7.4;
-/// Room for the pins, on the left and below.
-const LEAD: f32 = PITCH;
+/// The length of the pins, which are on the left and at the bottom.
+const PIN_LENGTH: f32 = PITCH;
 
 pub(crate) static KIND: Kind = Kind {
     name: "breadbox-led-matrix",
     about: "a matrix of bare LEDs, for firmware to scan",
-    manual: "In text an LED is lit if, over the last `window`, its on-time is at least a quarter of the brightest \
-        one's and at least 0.3%.",
+    manual: "In the text view, an LED is lit if its on-time over the last `window` is at least a quarter of the \
+        brightest LED's, and at least 0.3% of the window.",
     attributes: &[
-        Attribute::new("rows", Accepts::Count(1, 256), "8", "with pins R1 and up, from the top"),
-        Attribute::new("cols", Accepts::Count(1, 256), "8", "with pins C1 and up, from the left"),
-        crossbar::common("the end of its LEDs that a row joins"),
-        Attribute::new("color", Accepts::Color, "red", "of the LEDs"),
-        crossbar::WINDOW,
+        Attribute::new(
+            "rows",
+            Accepts::Count(1, 256),
+            "8",
+            "the number of rows, whose pins are R1 and up from the top",
+        ),
+        Attribute::new(
+            "cols",
+            Accepts::Count(1, 256),
+            "8",
+            "the number of columns, whose pins are C1 and up from the left",
+        ),
+        led_grid::common_attribute("which end of the LEDs the rows' pins are joined to"),
+        led::DISPLAY_COLOR,
+        led_grid::WINDOW,
     ],
     controls: &[],
     build,
 };
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
-    let (rows, columns) = (settings.count("rows"), settings.count("cols"));
-    let matrix = LedMatrix {
-        leds: Crossbar::new(rows, columns, settings),
-        color: at_full_brightness(settings.color("color").unwrap_or(Color::WHITE)),
-    };
-    blueprint.size = (LEAD + matrix.face().width, matrix.face().height + LEAD);
+    let rows = settings.count("rows");
+    let columns = settings.count("cols");
+    let matrix = LedMatrix { grid: LedGrid::new(rows, columns, settings), color: led::display_color(settings) };
+    let face = matrix.face();
+    blueprint.size = (PIN_LENGTH + face.width, face.height + PIN_LENGTH);
     blueprint.pixels = rows * columns;
-    for (name, at, _) in matrix.pins() {
-        blueprint.pin(name, at, Role::Input);
+    for pin in matrix.pins() {
+        blueprint.pin(pin.name, pin.tip, Role::Input);
     }
     // The diagonal has an LED of each row or of each column, which is enough to find missing resistors.
-    blueprint.bare_leds.extend((0..rows.min(columns)).map(|line| [line, rows + line]));
+    for index in 0..rows.min(columns) {
+        blueprint.bare_leds.push([index, rows + index]);
+    }
     Ok(Box::new(matrix))
+}
+
+/// The pin of one row or one column.
+struct MatrixPin {
+    name: String,
+    /// The point at which wires end.
+    tip: Point,
+    /// The point at which the pin meets the face.
+    base: Point,
+    /// The centre of the pin's label.
+    label_at: Point,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct LedMatrix {
-    leds: Crossbar,
+    grid: LedGrid,
     color: Color,
 }
 
+fn column_x(column: usize) -> f32 {
+    PIN_LENGTH + DOT_PITCH * (column as f32 + 0.5)
+}
+
+fn row_y(row: usize) -> f32 {
+    DOT_PITCH * (row as f32 + 0.5)
+}
+
 impl LedMatrix {
+    /// The area that holds the LEDs.
     fn face(&self) -> Area {
-        Area::new(LEAD, 0.0, DOT_PITCH * self.leds.columns as f32, DOT_PITCH * self.leds.rows as f32)
+        Area::new(PIN_LENGTH, 0.0, DOT_PITCH * self.grid.columns as f32, DOT_PITCH * self.grid.rows as f32)
     }
 
-    fn centre(&self, x: usize, y: usize) -> Point {
-        (LEAD + DOT_PITCH * (x as f32 + 0.5), DOT_PITCH * (y as f32 + 0.5))
+    /// The centre of an LED. The LEDs are numbered row by row.
+    fn led_centre(&self, index: usize) -> Point {
+        (column_x(index % self.grid.columns), row_y(index / self.grid.columns))
     }
 
-    /// Row by row.
-    fn centres(&self) -> impl Iterator<Item = Point> {
-        (0..self.leds.rows).flat_map(move |y| (0..self.leds.columns).map(move |x| self.centre(x, y)))
-    }
-
-    /// Each pin's name, its end, and where its lead meets the face.
-    fn pins(&self) -> impl Iterator<Item = (String, Point, Point)> {
-        let bottom = self.face().height;
-        let rows = (0..self.leds.rows)
-            .map(|y| (format!("R{}", y + 1), self.centre(0, y).1))
-            .map(|(name, y)| (name, (0.0, y), (LEAD, y)));
-        let columns = (0..self.leds.columns).map(|x| (format!("C{}", x + 1), self.centre(x, 0).0));
-        rows.chain(columns.map(move |(name, x)| (name, (x, bottom + LEAD), (x, bottom))))
+    /// The pins of the rows, and then those of the columns.
+    fn pins(&self) -> Vec<MatrixPin> {
+        let mut pins = Vec::new();
+        for row in 0..self.grid.rows {
+            let y = row_y(row);
+            pins.push(MatrixPin {
+                name: format!("R{}", row + 1),
+                tip: (0.0, y),
+                base: (PIN_LENGTH, y),
+                label_at: (PIN_LENGTH / 2.0 - 1.0, y - 5.0),
+            });
+        }
+        let base_y = self.face().height;
+        let tip_y = base_y + PIN_LENGTH;
+        for column in 0..self.grid.columns {
+            let x = column_x(column);
+            pins.push(MatrixPin {
+                name: format!("C{}", column + 1),
+                tip: (x, tip_y),
+                base: (x, base_y),
+                label_at: (x + 7.0, tip_y - PIN_LENGTH / 2.0),
+            });
+        }
+        pins
     }
 }
 
 impl Part for LedMatrix {
     fn inputs_changed(&mut self, io: &mut Io) {
-        self.leds.update(io);
+        self.grid.update(io);
     }
 
     fn view(&self, now: u64) -> Option<View> {
-        let duties = self.leds.duties(now);
-        let threshold = crossbar::threshold(&duties);
-        Some(View::Dots(Grid::from_fn(self.leds.columns, self.leds.rows, |x, y| {
-            duties[y * self.leds.columns + x] >= threshold
-        })))
+        let LedGrid { rows, columns, .. } = self.grid;
+        let duties = self.grid.duties(now);
+        let threshold = led_grid::lit_threshold(&duties);
+        let dots = Grid::from_fn(columns, rows, |x, y| duties[y * columns + x] >= threshold);
+        Some(View::Dots(dots))
     }
 
     fn draw_body(&self, art: &mut Art) {
-        for (name, end, root) in self.pins() {
-            art.line(&[end, root], 2.0, Color::METAL);
-            let label = if end.0 == 0.0 { (LEAD / 2.0 - 1.0, end.1 - 5.0) } else { (end.0 + 7.0, end.1 - LEAD / 2.0) };
-            art.text(&name, label, 5.5, Anchor::Middle, Color::CAPTION);
+        for pin in self.pins() {
+            art.line(&[pin.tip, pin.base], 2.0, Color::METAL);
+            art.text(&pin.name, pin.label_at, 5.5, Anchor::Middle, Color::CAPTION);
         }
         art.rectangle(self.face(), 2.0, Color::rgb(0x0e0f11));
-        self.centres().for_each(|centre| art.disc(centre, DOT_RADIUS, Color::rgb(0x34363b)));
+        for index in 0..self.grid.rows * self.grid.columns {
+            art.disc(self.led_centre(index), DOT_RADIUS, Color::rgb(0x34363b));
+        }
     }
 
     fn draw_state(&self, art: &mut Art, now: u64) {
-        let turns = self.leds.rows.max(self.leds.columns);
-        for (centre, duty) in self.centres().zip(self.leds.duties(now)) {
-            art.light(centre, DOT_RADIUS, self.color, crossbar::brightness(duty, turns));
+        // Firmware may scan either the rows or the columns.
+        let scan_steps = self.grid.rows.max(self.grid.columns);
+        for (index, duty) in self.grid.duties(now).into_iter().enumerate() {
+            art.light(self.led_centre(index), DOT_RADIUS, self.color, led_grid::brightness(duty, scan_steps));
         }
     }
 }

@@ -1,11 +1,10 @@
-//! LEDs, bare or behind a driver.
+//! LEDs and LED displays, bare or behind a driver chip.
 
 mod bar_graph;
-mod crossbar;
 mod led;
+mod led_grid;
 mod led_matrix;
 mod max7219;
-mod numerals;
 mod rgb_led;
 mod seven_segment;
 mod shift_register;

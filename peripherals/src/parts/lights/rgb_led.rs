@@ -1,112 +1,155 @@
-//! A 5 mm LED with a red, a green and a blue die, which lie between `COM` and `R`, `G` and `B`.
+//! A 5 mm RGB LED: a red, a green and a blue LED in one case.
 //!
-//! Each die is lit as a single LED is, and its level is its share of on-time. No current flows, so the dies'
-//! different forward voltages and the sizes of their resistors do not tint the colour.
+//! Pins: `R`, `G` and `B`, and their common anode or cathode `COM`.
+//!
+//! Each colour is lit as a single LED is, and its level is its share of on-time.
+//!
+//! Left out: current. So neither the colours' different forward voltages nor their resistors tint the light.
 
+use super::led_grid::{self, Common};
 use crate::art::{Art, Color, Point, perceived};
 use crate::base::{Grid, View};
-use crate::kit::OnTime;
-use crate::part::{Io, Kind, Part, Role};
-use crate::parts::lights::crossbar::{self, Common};
+use crate::kit::{OnTime, led};
+use crate::part::{Blueprint, Built, Io, Kind, Part, Pin, Role, Settings};
 
-const PINS: [(&str, Point); 4] = [("R", (8.5, 44.0)), ("G", (26.4, 44.0)), ("B", (35.7, 44.0)), ("COM", (18.0, 54.0))];
+const PINS: [Pin; 4] = [
+    Pin::new("R", (8.5, 44.0), Role::Input),
+    Pin::new("G", (26.4, 44.0), Role::Input),
+    Pin::new("B", (35.7, 44.0), Role::Input),
+    Pin::new("COM", (18.0, 54.0), Role::Input),
+];
 const COM: usize = 3;
+/// The time over which each colour's on-time is measured.
 const WINDOW_MICROS: u64 = 50_000;
-const DOME: Point = (22.0, 18.0);
-const UNLIT: Color = Color::rgb(0x8e939c);
+
+const CENTRE_X: f32 = 22.0;
+/// The point from which the light spreads.
+const DOME: Point = (CENTRE_X, 18.0);
+const UNLIT_COLOR: Color = Color::rgb(0x8e939c);
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-rgb-led",
     about: "a red, green and blue LED",
-    manual: "Each colour is lit as a `wokwi-led` is. The text view is `rrggbb`, where each level is that colour's \
-        share of on-time over the last 50 ms, with no gamma; steady PWM gives a steady level. The LED draws no \
-        current, so resistors do not change the colour.",
-    attributes: &[crossbar::common("the end of the three LEDs that `COM` joins")],
+    manual: "Each of the three colours is lit like a `wokwi-led`. The text view is `rrggbb` in hexadecimal. Each level \
+        is the share of the last 50 ms for which that colour was lit, with no gamma correction, and steady PWM gives a \
+        steady level. The LED draws no current, so resistors do not change the colour.",
+    attributes: &[led_grid::common_attribute("which end of the three LEDs `COM` is joined to")],
     controls: &[],
-    build: |settings, blueprint| {
-        blueprint.size = (42.129, 72.582);
-        for (name, at) in PINS {
-            blueprint.pin(name, at, Role::Input);
-        }
-        blueprint.bare_leds.extend((0..COM).map(|die| [die, COM]));
-        let window = settings.timebase.micros(WINDOW_MICROS);
-        let die = Die { on_time: OnTime::over(window), window, lit: false, rose: 0, fell: 0, period: 0, pulse: 0 };
-        Ok(Box::new(RgbLed { common: Common::of(settings), dies: [die.clone(), die.clone(), die] }))
-    },
+    build,
 };
 
-#[derive(Clone, Debug, PartialEq)]
-struct Die {
-    on_time: OnTime,
-    window: u64,
-    lit: bool,
-    rose: u64,
-    fell: u64,
-    /// The last whole period, and the time that it was lit in that.
-    period: u64,
-    pulse: u64,
+fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
+    blueprint.size = (42.129, 72.582);
+    blueprint.add_pins(&PINS);
+    for terminal in 0..COM {
+        blueprint.bare_leds.push([terminal, COM]);
+    }
+    let window = settings.timebase.micros(WINDOW_MICROS);
+    let channels = std::array::from_fn(|_| Channel::new(window));
+    Ok(Box::new(RgbLed { common: Common::from_settings(settings), channels }))
 }
 
-impl Die {
+/// One of the three colours. Times are in cycles.
+#[derive(Clone, Debug, PartialEq)]
+struct Channel {
+    on_time: OnTime,
+    /// The time over which `on_time` is measured.
+    window: u64,
+    lit: bool,
+    /// When the colour last came on.
+    last_on: u64,
+    /// When the colour last went off.
+    last_off: u64,
+    /// The length of the last whole period of PWM.
+    period: u64,
+    /// The time for which the colour was lit in the last whole period.
+    pulse_width: u64,
+}
+
+impl Channel {
+    fn new(window: u64) -> Self {
+        Self { on_time: OnTime::over(window), window, lit: false, last_on: 0, last_off: 0, period: 0, pulse_width: 0 }
+    }
+
     fn set(&mut self, lit: bool, now: u64) {
-        match (self.lit, lit) {
-            (false, true) => (self.period, self.pulse, self.rose) = (now - self.rose, self.fell - self.rose, now),
-            (true, false) => self.fell = now,
-            _ => return,
+        if lit == self.lit {
+            return;
+        }
+        if lit {
+            self.period = now - self.last_on;
+            self.pulse_width = self.last_off - self.last_on;
+            self.last_on = now;
+        } else {
+            self.last_off = now;
         }
         self.lit = lit;
         self.on_time.set(lit, now);
     }
 
-    /// The window cuts a period of PWM short, which makes its mean ripple by up to a quarter of a period. If the
-    /// last whole period lies within twice that ripple, then it is the better measure.
+    /// The colour's share of on-time, which is steady under steady PWM.
+    ///
+    /// The window cuts a period of PWM short, which makes the mean ripple by up to a quarter of a period. If the last
+    /// whole period's duty lies within twice that ripple of the mean, then it is the better measure.
     fn duty(&self, now: u64) -> f32 {
         let mean = self.on_time.duty(now);
-        if now - self.rose >= 2 * self.period || 2 * self.period > self.window {
+        let pwm_has_stopped = now - self.last_on >= 2 * self.period;
+        let pwm_is_too_slow = 2 * self.period > self.window;
+        if pwm_has_stopped || pwm_is_too_slow {
             return mean;
         }
-        let last = self.pulse as f32 / self.period as f32;
-        if (last - mean).abs() <= self.period as f32 / (2 * self.window) as f32 { last } else { mean }
+        let last_duty = self.pulse_width as f32 / self.period as f32;
+        let tolerance = self.period as f32 / (2 * self.window) as f32;
+        if (last_duty - mean).abs() <= tolerance { last_duty } else { mean }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct RgbLed {
     common: Common,
-    dies: [Die; 3],
+    /// Red, green and blue, in the order of their terminals.
+    channels: [Channel; 3],
+}
+
+impl RgbLed {
+    /// The shares of on-time of red, green and blue.
+    fn duties(&self, now: u64) -> [f32; 3] {
+        self.channels.each_ref().map(|channel| channel.duty(now))
+    }
 }
 
 fn draw_case(art: &mut Art, color: Color) {
-    super::led::draw_dome(art, 12.5, 19.0, color);
+    led::draw_dome(art, 12.5, 19.0, color);
 }
 
 impl Part for RgbLed {
     fn inputs_changed(&mut self, io: &mut Io) {
-        for (terminal, die) in self.dies.iter_mut().enumerate() {
-            die.set(self.common.lights(io.signal(COM), io.signal(terminal)), io.now);
+        for (terminal, channel) in self.channels.iter_mut().enumerate() {
+            let lit = self.common.is_lit(io.signal(COM), io.signal(terminal));
+            channel.set(lit, io.now);
         }
     }
 
     fn view(&self, now: u64) -> Option<View> {
-        let rgb = self.dies.iter().fold(0, |rgb, die| rgb << 8 | (die.duty(now) * 255.0).round() as u32);
+        let [red, green, blue] = self.duties(now).map(|duty| (duty * 255.0).round() as u32);
+        let rgb = red << 16 | green << 8 | blue;
         Some(View::Pixels(Grid::from_fn(1, 1, |_, _| rgb)))
     }
 
     fn draw_body(&self, art: &mut Art) {
-        for (_, (x, y)) in PINS {
-            let root = DOME.0 + 0.55 * (x - DOME.0);
-            art.line(&[(root, 31.0), (root, 35.0), (x, 39.5), (x, y)], 2.0, Color::METAL);
+        for Pin { at: (x, y), .. } in PINS {
+            let x_at_case = CENTRE_X + 0.55 * (x - CENTRE_X);
+            art.line(&[(x_at_case, 31.0), (x_at_case, 35.0), (x, 39.5), (x, y)], 2.0, Color::METAL);
         }
-        draw_case(art, UNLIT);
+        draw_case(art, UNLIT_COLOR);
     }
 
     fn draw_state(&self, art: &mut Art, now: u64) {
-        let levels = self.dies.each_ref().map(|die| perceived(die.duty(now), 2.2));
+        let levels = self.duties(now).map(|duty| perceived(duty, 2.2));
         let brightness = levels.into_iter().fold(0.0, f32::max);
         if brightness > 0.0 {
             let [red, green, blue] = levels.map(|level| (255.0 * level / brightness) as u8);
             let light = Color(red, green, blue, 255);
-            draw_case(art, UNLIT.toward(light, brightness.sqrt()));
+            draw_case(art, UNLIT_COLOR.toward(light, brightness.sqrt()));
             art.glow(DOME, 30.0, light.with_opacity(0.7 * brightness));
             art.glow(DOME, 9.0, Color::WHITE.with_opacity(0.7 * brightness));
         }

@@ -1,25 +1,34 @@
-//! A seven-segment display of one to four digits, with no driver.
+//! A seven-segment display of one to four digits, with no driver chip.
 //!
-//! Each of `A` to `G` and `DP` joins that LED of every digit, and the other ends of a digit's LEDs meet at `COM`, or
-//! at `DIG1` to `DIG4` from the left. With four digits the colon lies between `COM` and `CLN`. The pins are numbered
-//! as on the datasheets of the 5611BH, CL5621C, SP420281N and KW4-56NALB. No current flows, as in any [`Crossbar`].
+//! Pins: `A` to `G` and `DP`, and either `COM` for a single digit, or `DIG1` to `DIG4` from the left. Four digits also
+//! have `COM` and `CLN`, between which the colon lies. The pins are laid out as in the datasheets of the 5611BH,
+//! CL5621C, SP420281N and KW4-56NALB.
+//!
+//! Each of `A` to `G` and `DP` joins one end of that LED in every digit. The other ends of a digit's LEDs meet at the
+//! digit's own pin. An [`LedGrid`] decides which LEDs count as lit.
+//!
+//! Left out: the current that the LEDs draw.
 
-use crate::art::{Area, Art, Color, MM, PITCH, Point};
+use super::led_grid::{self, Common, LedGrid};
+use crate::art::{Area, Art, Color, MM, PITCH};
 use crate::base::{Digit, SUPPLY_MICROVOLTS, Signal, View};
-use crate::kit::OnTime;
-use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
-use crate::parts::lights::crossbar::{self, Common, Crossbar};
-use crate::parts::lights::led::at_full_brightness;
-use crate::parts::lights::numerals::{FACE, Mark, Numerals};
+use crate::kit::digit_row::{DigitLed, DigitRow, FACE};
+use crate::kit::segments::SEGMENTS;
+use crate::kit::{OnTime, led};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Pin, Role, Settings};
 
-/// A digit's LEDs, in the order of the crossbar's columns.
-const SEGMENTS: [&str; 8] = ["A", "B", "C", "D", "E", "F", "G", "DP"];
+/// The pins of the digits, which are the grid's rows, if there are several.
+const DIGIT_PINS: [&str; 4] = ["DIG1", "DIG2", "DIG3", "DIG4"];
+/// The pins of a digit's LEDs, which are the grid's columns.
+const LED_PINS: [&str; 8] = ["A", "B", "C", "D", "E", "F", "G", "DP"];
+/// The grid's column of the decimal points.
 const POINT: usize = 7;
-/// The colon's terminals follow the crossbar's, of which four digits have twelve.
-const COLON_COM: usize = 12;
-const COLON_CLN: usize = 13;
+/// The terminal of the colon's `COM`. Only a four-digit display has one, and it follows the grid's terminals.
+const COLON_COM: usize = DIGIT_PINS.len() + LED_PINS.len();
+/// The terminal of the colon's `CLN`.
+const COLON_CLN: usize = COLON_COM + 1;
 
-/// For each number of digits, the pins anticlockwise from the bottom left. One of the three-digit part's is missing.
+/// For each number of digits, the pins anticlockwise from the bottom left. An empty name is a gap in the row.
 const PINOUTS: [&[&str]; 4] = [
     &["E", "D", "COM.1", "C", "DP", "B", "A", "COM.2", "F", "G"],
     &["C", "DP", "E", "D", "G", "F", "DIG2", "DIG1", "B", "A"],
@@ -27,23 +36,24 @@ const PINOUTS: [&[&str]; 4] = [
     &["E", "D", "DP", "C", "G", "DIG4", "COM", "CLN", "B", "DIG3", "DIG2", "F", "A", "DIG1"],
 ];
 
-const CELL: f32 = 12.55 * MM;
-const NUMERALS: Numerals = Numerals { first: (CELL / 2.0, 10.0 * MM), pitch: CELL };
+const DIGIT_WIDTH: f32 = 12.55 * MM;
+const DIGIT_ROW: DigitRow = DigitRow { first_centre: (DIGIT_WIDTH / 2.0, 10.0 * MM), pitch: DIGIT_WIDTH };
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-7segment",
     about: "a seven-segment display of bare LEDs, for firmware to scan",
-    manual: "With two digits or more, `DIG1` and up, from the left, take the place of `COM`. With four, the colon lies \
-        between `COM` and `CLN`; until something drives `COM`, it counts as wired to its supply. The text view is \
-        one line, such as `12:34` or ` -4.2`, with a pattern that is no character written as in `[ADG]`. A \
-        segment is lit in it if, over the last `window`, its on-time is at least a quarter of the brightest \
-        one's and at least 0.3%, so a new number takes that long to replace the old. The LEDs draw no current.",
+    manual: "With two digits or more, `DIG1` and up, from the left, take the place of `COM`. With four digits, the \
+        colon lies between `COM` and `CLN`. Until something drives `COM`, it counts as wired to 5 V for a common \
+        anode, or to ground for a common cathode. The text view is one line, such as `12:34` or ` -4.2`. A pattern \
+        that is not a character is written as its segments, as in `[ADG]`. In the text view, a segment is lit if its \
+        on-time over the last `window` is at least a quarter of the brightest segment's, and at least 0.3% of the \
+        window. So a new number takes that long to replace the old one. The LEDs draw no current.",
     attributes: &[
-        crossbar::common("the end of its LEDs that a digit's own pin joins"),
-        Attribute::new("digits", Accepts::Count(1, 4), "1", "how many there are"),
-        Attribute::new("colon", Accepts::Flag, "0", "adds a clock's colon"),
-        Attribute::new("color", Accepts::Color, "red", "of the LEDs"),
-        crossbar::WINDOW,
+        led_grid::common_attribute("which end of a digit's LEDs the digit's own pin is joined to"),
+        Attribute::new("digits", Accepts::Count(1, 4), "1", "the number of digits"),
+        Attribute::new("colon", Accepts::Flag, "0", "whether the display has a colon, as on a clock"),
+        led::DISPLAY_COLOR,
+        led_grid::WINDOW,
     ],
     controls: &[],
     build,
@@ -51,102 +61,151 @@ pub(crate) static KIND: Kind = Kind {
 
 fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let digits = settings.count("digits");
-    let display = SevenSegmentDisplay {
-        leds: Crossbar::new(digits, SEGMENTS.len(), settings),
-        colon: settings.flag("colon").then(|| crossbar::meter(settings)),
+    blueprint.size = (DIGIT_WIDTH * digits as f32, 22.0 * MM);
+
+    // The terminals are numbered as the grid needs them, and not as the package has them.
+    let pins = package_pins(digits);
+    let find_pin = |name: &str| pins.iter().copied().find(|pin| pin.name == name);
+    let digit_pins = if digits == 1 { &["COM.1"] } else { &DIGIT_PINS[..digits] };
+    for name in [digit_pins, &LED_PINS, &["COM", "CLN"]].concat() {
+        if let Some(pin) = find_pin(name) {
+            blueprint.add_pin(pin);
+        }
+    }
+    if let Some(lower) = find_pin("COM.1")
+        && let Some(upper) = find_pin("COM.2")
+    {
+        blueprint.twin("COM.2", upper.at, 0);
+        blueprint.twin("COM", lower.at, 0);
+    }
+    for column in 0..LED_PINS.len() {
+        blueprint.bare_leds.push([0, digits + column]);
+    }
+
+    Ok(Box::new(SevenSegmentDisplay {
+        grid: LedGrid::new(digits, LED_PINS.len(), settings),
+        colon: if settings.flag("colon") { Some(led_grid::on_time(settings)) } else { None },
         colon_com_is_wired: false,
-        color: at_full_brightness(settings.color("color").unwrap_or(Color::WHITE)),
-    };
-    blueprint.size = (CELL * digits as f32, 22.0 * MM);
-    let mut names: Vec<&str> =
-        if digits == 1 { vec!["COM.1"] } else { ["DIG1", "DIG2", "DIG3", "DIG4"][..digits].into() };
-    names.extend(SEGMENTS.into_iter().chain(["COM", "CLN"]));
-    let spot = |name: &str| display.pins().find(|&(own, _)| own == name).map(|(_, at)| at);
-    for (name, at) in names.into_iter().filter_map(|name| Some((name, spot(name)?))) {
-        blueprint.pin(name, at, Role::Input);
+        color: led::display_color(settings),
+    }))
+}
+
+/// The pins of a display with this many digits, anticlockwise from the bottom left.
+fn package_pins(digits: usize) -> Vec<Pin> {
+    let pinout = PINOUTS[digits - 1];
+    let pins_per_side = pinout.len() / 2;
+    let middle = DIGIT_WIDTH * digits as f32 / 2.0;
+    let middle_column = (pins_per_side - 1) as f32 / 2.0;
+    let mut pins = Vec::new();
+    for (index, &name) in pinout.iter().enumerate() {
+        if name.is_empty() {
+            continue;
+        }
+        let is_at_bottom = index < pins_per_side;
+        let column = if is_at_bottom { index } else { pinout.len() - 1 - index };
+        let x = middle + PITCH * (column as f32 - middle_column);
+        let y = if is_at_bottom { 19.0 * MM } else { MM };
+        pins.push(Pin::new(name, (x, y), Role::Input));
     }
-    if let Some((lower, upper)) = spot("COM.1").zip(spot("COM.2")) {
-        blueprint.twin("COM.2", upper, 0);
-        blueprint.twin("COM", lower, 0);
+    pins
+}
+
+/// The LED that has this index in the grid, counted row by row.
+fn led_at(index: usize) -> DigitLed {
+    let digit = index / LED_PINS.len();
+    match index % LED_PINS.len() {
+        POINT => DigitLed::Point { digit },
+        segment => DigitLed::Segment { digit, segment },
     }
-    blueprint.bare_leds.extend((0..SEGMENTS.len()).map(|segment| [0, digits + segment]));
-    Ok(Box::new(display))
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct SevenSegmentDisplay {
-    /// A row is a digit.
-    leds: Crossbar,
+    /// The digits' LEDs, with a row for each digit.
+    grid: LedGrid,
+    /// The colon's LEDs, if the display has a colon.
     colon: Option<OnTime>,
+    /// Whether anything has driven the colon's `COM` since power-on.
     colon_com_is_wired: bool,
     color: Color,
 }
 
 impl SevenSegmentDisplay {
     fn digits(&self) -> usize {
-        self.leds.rows
-    }
-
-    fn pins(&self) -> impl Iterator<Item = (&'static str, Point)> {
-        let (pinout, middle) = (PINOUTS[self.digits() - 1], CELL * self.digits() as f32 / 2.0);
-        let side = pinout.len() / 2;
-        let x = move |column: usize| middle + PITCH * (column as f32 - (side - 1) as f32 / 2.0);
-        let at = move |pin: usize| if pin < side { (x(pin), 19.0 * MM) } else { (x(2 * side - 1 - pin), MM) };
-        pinout.iter().enumerate().filter(|(_, name)| !name.is_empty()).map(move |(pin, &name)| (name, at(pin)))
+        self.grid.rows
     }
 
     /// The digit that the colon follows.
-    fn colon_place(&self) -> usize {
+    fn colon_digit(&self) -> usize {
         (self.digits() - 1) / 2
     }
 
-    /// The crossbar's LEDs, in its order.
-    fn marks(&self) -> impl Iterator<Item = Mark> {
-        let of = |digit| (0..POINT).map(move |segment| Mark::Segment(digit, segment)).chain([Mark::Point(digit)]);
-        (0..self.digits()).flat_map(of)
+    /// Updates the colon of a four-digit display. Until its `COM` is driven, that pin counts as wired to its rail.
+    fn update_colon(&mut self, io: &Io) {
+        let Some(colon) = &mut self.colon else { return };
+        let mut com = io.signal(COLON_COM);
+        self.colon_com_is_wired |= !com.is_floating();
+        if !self.colon_com_is_wired {
+            com = match self.grid.common {
+                Common::Anode => Signal { microvolts: Some(SUPPLY_MICROVOLTS), high: true },
+                Common::Cathode => Signal { microvolts: Some(0), high: false },
+            };
+        }
+        let lit = self.grid.common.is_lit(com, io.signal(COLON_CLN));
+        colon.set(lit, io.now);
     }
 }
 
 impl Part for SevenSegmentDisplay {
     fn inputs_changed(&mut self, io: &mut Io) {
-        self.leds.update(io);
-        if let (4, Some(colon)) = (self.digits(), &mut self.colon) {
-            self.colon_com_is_wired |= io.signal(COLON_COM).microvolts.is_some();
-            let high = self.leds.common == Common::Anode;
-            let supply = Signal { microvolts: Some(if high { SUPPLY_MICROVOLTS } else { 0 }), high };
-            let shared = if self.colon_com_is_wired { io.signal(COLON_COM) } else { supply };
-            colon.set(self.leds.common.lights(shared, io.signal(COLON_CLN)), io.now);
+        self.grid.update(io);
+        if self.digits() == 4 {
+            self.update_colon(io);
         }
     }
 
     fn view(&self, now: u64) -> Option<View> {
-        let duties = self.leds.duties(now);
-        // The colon is seldom scanned, so it would outshine the digits if it had a say in the threshold.
-        let threshold = crossbar::threshold(&duties);
-        let colon = self.colon.as_ref().is_some_and(|colon| colon.duty(now) >= threshold);
-        let digit = |(place, duties): (usize, &[f32])| Digit {
-            segments: (0..POINT).map(|segment| u8::from(duties[segment] >= threshold) << segment).sum(),
-            point: duties[POINT] >= threshold,
-            colon: colon && place == self.colon_place(),
-        };
-        Some(View::Digits(duties.chunks(SEGMENTS.len()).enumerate().map(digit).collect()))
+        let duties = self.grid.duties(now);
+        // The colon is left out of the threshold: it is seldom scanned, so it would outshine the digits.
+        let threshold = led_grid::lit_threshold(&duties);
+        let colon_is_lit = self.colon.as_ref().is_some_and(|colon| colon.duty(now) >= threshold);
+        let mut digits = Vec::new();
+        for (index, duties) in duties.chunks(LED_PINS.len()).enumerate() {
+            let mut segments = 0;
+            for (segment, &duty) in duties[..SEGMENTS].iter().enumerate() {
+                segments |= u8::from(duty >= threshold) << segment;
+            }
+            let point = duties[POINT] >= threshold;
+            let colon = colon_is_lit && index == self.colon_digit();
+            digits.push(Digit { segments, point, colon });
+        }
+        Some(View::Digits(digits))
     }
 
     fn draw_body(&self, art: &mut Art) {
-        let width = CELL * self.digits() as f32;
+        let width = DIGIT_WIDTH * self.digits() as f32;
         art.rectangle(Area::new(0.0, 0.0, width, 20.5 * MM), 2.0, Color::rgb(0x4a4d55));
         art.rectangle(Area::new(0.8, 0.8, width - 1.6, 20.5 * MM - 1.6), 1.4, FACE);
-        let colon = self.colon.as_ref().map(|_| Mark::Colon(self.colon_place()));
-        self.marks().chain(colon).for_each(|mark| NUMERALS.draw_unlit(art, mark));
-        self.pins().for_each(|(_, at)| art.disc(at, 1.9, Color::METAL));
+        for index in 0..self.digits() * LED_PINS.len() {
+            DIGIT_ROW.draw_unlit(art, led_at(index));
+        }
+        if self.colon.is_some() {
+            DIGIT_ROW.draw_unlit(art, DigitLed::Colon { digit: self.colon_digit() });
+        }
+        for pin in package_pins(self.digits()) {
+            art.disc(pin.at, 1.9, Color::METAL);
+        }
     }
 
     fn draw_state(&self, art: &mut Art, now: u64) {
         // Several digits may be scanned a segment at a time.
-        let turns = if self.digits() == 1 { 1 } else { SEGMENTS.len() };
-        let colon = self.colon.as_ref().map(|colon| (Mark::Colon(self.colon_place()), colon.duty(now)));
-        for (mark, duty) in self.marks().zip(self.leds.duties(now)).chain(colon) {
-            NUMERALS.draw_lit(art, mark, self.color, crossbar::brightness(duty, turns));
+        let scan_steps = if self.digits() == 1 { 1 } else { LED_PINS.len() };
+        for (index, duty) in self.grid.duties(now).into_iter().enumerate() {
+            DIGIT_ROW.draw_lit(art, led_at(index), self.color, led_grid::brightness(duty, scan_steps));
+        }
+        if let Some(colon) = &self.colon {
+            let brightness = led_grid::brightness(colon.duty(now), scan_steps);
+            DIGIT_ROW.draw_lit(art, DigitLed::Colon { digit: self.colon_digit() }, self.color, brightness);
         }
     }
 }

@@ -1,33 +1,36 @@
-//! The 74HC595: a shift register of eight bits, a storage register, and outputs that can be switched off.
+//! The 74HC595: an 8-bit shift register, with a storage register and outputs that can be switched off.
 //!
-//! A rise of `SHCP` shifts `DS` in at stage 0, and `Q7S` shows stage 7. A rise of `STCP` stores the stages as they
-//! were before it, and `Q0` to `Q7` show them while `OE` is low. A low on `MR` clears the stages and not the store
-//! ("Functional description" in Nexperia's datasheet).
+//! Pins: the outputs `Q0` to `Q7` and `Q7S`; the inputs `DS`, `SHCP`, `STCP`, `OE` and `MR`; `VCC` and `GND`.
 //!
-//! Delays, set-up times and the supply voltage are not modelled.
+//! A rise of `SHCP` shifts `DS` in at stage 0, and `Q7S` shows stage 7. A rise of `STCP` stores the stages as they were
+//! before it, and `Q0` to `Q7` show the stored bits while `OE` is low. A low on `MR` clears the stages, but not the
+//! storage register ("Functional description" in Nexperia's datasheet).
+//!
+//! Left out: delays, set-up times and the supply voltage.
 
 use crate::art::{Anchor, Area, Art, Color, MM, PITCH, Point};
 use crate::base::Drive;
-use crate::part::{Io, Kind, Part, Role};
+use crate::kit::{Edge, EdgeDetector};
+use crate::part::{Io, Kind, Part, Pin, Role};
 
-/// Each terminal's name, its pin number on the package, and its role. `Qn` is terminal `n`.
-const PINS: [(&str, u8, Role); 16] = [
-    ("Q0", 15, Role::Output),
-    ("Q1", 1, Role::Output),
-    ("Q2", 2, Role::Output),
-    ("Q3", 3, Role::Output),
-    ("Q4", 4, Role::Output),
-    ("Q5", 5, Role::Output),
-    ("Q6", 6, Role::Output),
-    ("Q7", 7, Role::Output),
-    ("Q7S", 9, Role::Output),
-    ("DS", 14, Role::Input),
-    ("SHCP", 11, Role::Input),
-    ("STCP", 12, Role::Input),
-    ("OE", 13, Role::Input),
-    ("MR", 10, Role::Input),
-    ("VCC", 16, Role::Supply),
-    ("GND", 8, Role::Supply),
+/// The pins in the order of their terminals, so that `Qn` is terminal `n`.
+const PINS: [Pin; 16] = [
+    Pin::new("Q0", package_pin(15), Role::Output),
+    Pin::new("Q1", package_pin(1), Role::Output),
+    Pin::new("Q2", package_pin(2), Role::Output),
+    Pin::new("Q3", package_pin(3), Role::Output),
+    Pin::new("Q4", package_pin(4), Role::Output),
+    Pin::new("Q5", package_pin(5), Role::Output),
+    Pin::new("Q6", package_pin(6), Role::Output),
+    Pin::new("Q7", package_pin(7), Role::Output),
+    Pin::new("Q7S", package_pin(9), Role::Output),
+    Pin::new("DS", package_pin(14), Role::Input),
+    Pin::new("SHCP", package_pin(11), Role::Input),
+    Pin::new("STCP", package_pin(12), Role::Input),
+    Pin::new("OE", package_pin(13), Role::Input),
+    Pin::new("MR", package_pin(10), Role::Input),
+    Pin::new("VCC", package_pin(16), Role::Supply),
+    Pin::new("GND", package_pin(8), Role::Supply),
 ];
 const Q7S: usize = 8;
 const DS: usize = 9;
@@ -36,83 +39,101 @@ const STCP: usize = 11;
 const OE: usize = 12;
 const MR: usize = 13;
 
-const SIZE: (f32, f32) = (19.812 * MM, 8.35 * MM);
+const WIDTH: f32 = 19.812 * MM;
+const HEIGHT: f32 = 8.35 * MM;
+const TOP_PINS_Y: f32 = 1.2;
+const BOTTOM_PINS_Y: f32 = TOP_PINS_Y + 3.0 * PITCH;
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-74hc595",
     about: "a shift register with eight outputs",
-    manual: "A rise of `SHCP` shifts `DS` in towards `Q7`, and `Q7S` feeds the next chip's `DS`. A rise of `STCP` \
-        copies the bits to the outputs; with the two clocks tied together, the outputs are one clock behind. A \
-        high on `OE` lets `Q0` to `Q7` float, and may be PWM. A low on `MR` clears the shift register, and the \
-        outputs only at the next `STCP`. It works with `OE` and `MR` unwired. Both registers are clear at \
-        power-on, where a real chip's are undefined. It has no delays and no text view.",
+    manual: "A rise of `SHCP` shifts the bit on `DS` in, towards `Q7`. To chain chips, wire `Q7S` to the next chip's \
+        `DS`. A rise of `STCP` copies the shifted bits to the outputs. With the two clocks tied together, the outputs \
+        are one clock behind. While `OE` is high, `Q0` to `Q7` float, so PWM on `OE` works. A low on `MR` clears the \
+        shift register at once, and the outputs at the next rise of `STCP`. The chip works with `OE` and `MR` unwired. \
+        Both registers are clear at power-on, whereas a real chip's are undefined. The part has no delays and no text \
+        view.",
     attributes: &[],
     controls: &[],
     build: |_, blueprint| {
-        blueprint.size = SIZE;
-        for (name, number, role) in PINS {
-            blueprint.pin(name, spot(number), role);
-        }
+        blueprint.size = (WIDTH, HEIGHT);
+        blueprint.add_pins(&PINS);
         Ok(Box::new(ShiftRegister::default()))
     },
 };
 
-/// Pins are numbered anticlockwise from the bottom left.
-fn spot(number: u8) -> Point {
-    let (column, y) = if number <= 8 { (number - 1, 1.2 + 3.0 * PITCH) } else { (16 - number, 1.2) };
-    (1.1 * MM + PITCH * f32::from(column), y)
+/// The position of a pin of the package. Pins are numbered from 1, anticlockwise from the bottom left.
+const fn package_pin(number: u8) -> Point {
+    let is_at_bottom = number <= 8;
+    let column = if is_at_bottom { number - 1 } else { 16 - number };
+    let y = if is_at_bottom { BOTTOM_PINS_Y } else { TOP_PINS_Y };
+    (1.1 * MM + PITCH * column as f32, y)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct ShiftRegister {
+    /// The shift register, with stage 0 in bit 0.
     stages: u8,
-    stored: u8,
-    /// What the outputs show, unless they float.
-    shown: Option<u8>,
-    shift_clock: bool,
-    store_clock: bool,
+    /// The storage register.
+    storage: u8,
+    /// The byte that `Q0` to `Q7` drive, or `None` while they float.
+    outputs: Option<u8>,
+    shcp: EdgeDetector,
+    stcp: EdgeDetector,
+}
+
+impl ShiftRegister {
+    fn drive_outputs(&mut self, io: &mut Io) {
+        io.drive(Q7S, Drive::output(self.stages & 0x80 != 0));
+        let outputs = if io.high(OE) { None } else { Some(self.storage) };
+        if outputs == self.outputs {
+            return;
+        }
+        self.outputs = outputs;
+        for bit in 0..8 {
+            let drive = match outputs {
+                Some(byte) => Drive::output(byte >> bit & 1 != 0),
+                None => Drive::FLOATING,
+            };
+            io.drive(bit, drive);
+        }
+    }
 }
 
 impl Part for ShiftRegister {
     fn start(&mut self, io: &mut Io) {
-        (self.shift_clock, self.store_clock) = (io.high(SHCP), io.high(STCP));
+        self.shcp = EdgeDetector::new(io.high(SHCP));
+        self.stcp = EdgeDetector::new(io.high(STCP));
         self.inputs_changed(io);
     }
 
     fn inputs_changed(&mut self, io: &mut Io) {
-        let (shift_clock, store_clock, reset) = (io.high(SHCP), io.high(STCP), io.signal(MR));
-        if store_clock && !self.store_clock {
-            self.stored = self.stages;
+        let shift_edge = self.shcp.update(io.high(SHCP));
+        let store_edge = self.stcp.update(io.high(STCP));
+        if store_edge == Some(Edge::Rising) {
+            self.storage = self.stages;
         }
-        if reset.is_driven_low() {
+        if io.signal(MR).is_driven_low() {
             self.stages = 0;
-        } else if shift_clock && !self.shift_clock {
+        } else if shift_edge == Some(Edge::Rising) {
             self.stages = self.stages << 1 | u8::from(io.high(DS));
         }
-        (self.shift_clock, self.store_clock) = (shift_clock, store_clock);
-
-        io.drive(Q7S, Drive::output(self.stages & 0x80 != 0));
-        let shown = (!io.high(OE)).then_some(self.stored);
-        if std::mem::replace(&mut self.shown, shown) != shown {
-            for bit in 0..8 {
-                io.drive(bit, shown.map_or(Drive::FLOATING, |byte| Drive::output(byte >> bit & 1 != 0)));
-            }
-        }
+        self.drive_outputs(io);
     }
 
     fn draw_body(&self, art: &mut Art) {
-        for (_, number, _) in PINS {
-            let (x, _) = spot(number);
-            art.rectangle(
-                Area::new(x - 2.0, if number <= 8 { SIZE.1 - 6.0 } else { 0.0 }, 4.0, 6.0),
-                1.0,
-                Color::METAL,
-            );
+        let middle_y = HEIGHT / 2.0;
+        for Pin { at: (x, y), .. } in PINS {
+            let top = if y > middle_y { HEIGHT - 6.0 } else { 0.0 };
+            art.rectangle(Area::new(x - 2.0, top, 4.0, 6.0), 1.0, Color::METAL);
         }
-        let (middle, body) = ((SIZE.0 / 2.0, SIZE.1 / 2.0), Color::rgb(0x141518));
-        art.rectangle(Area::around(middle, SIZE.0, 6.35 * MM), 1.5, body);
-        art.rectangle(Area::new(0.0, middle.1 - 3.0, 4.5, 6.0), 2.0, body.toward(Color::WHITE, 0.18));
-        art.disc((spot(1).0 + 1.0, SIZE.1 - 8.0), 1.3, body.toward(Color::WHITE, 0.3));
-        art.text("74HC595", middle, 10.0, Anchor::Middle, Color::CAPTION);
+        let centre = (WIDTH / 2.0, middle_y);
+        let body = Color::rgb(0x141518);
+        art.rectangle(Area::around(centre, WIDTH, 6.35 * MM), 1.5, body);
+        // A notch and a dot mark the end that has pin 1.
+        let (pin_1_x, _) = package_pin(1);
+        art.rectangle(Area::new(0.0, middle_y - 3.0, 4.5, 6.0), 2.0, body.toward(Color::WHITE, 0.18));
+        art.disc((pin_1_x + 1.0, HEIGHT - 8.0), 1.3, body.toward(Color::WHITE, 0.3));
+        art.text("74HC595", centre, 10.0, Anchor::Middle, Color::CAPTION);
     }
 }

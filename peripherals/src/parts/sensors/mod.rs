@@ -1,8 +1,7 @@
-//! What measures the world, or the time.
+//! Parts that measure their surroundings, or the time.
 
 mod dht22;
 mod ds1307;
-mod fittings;
 mod hc_sr04;
 mod photoresistor;
 mod pir;

@@ -1,14 +1,18 @@
-//! A passive piezo buzzer between `1` (minus) and `2` (plus).
+//! A passive piezo buzzer.
 //!
-//! The air follows the voltage across it, so any waveform plays. It has no resonance of its own, and draws no current.
+//! Pins: `1` is minus, and `2` is plus.
+//!
+//! The air pressure follows the voltage across the pins, so any waveform plays.
+//!
+//! Left out: the buzzer's own resonance, and the current that it draws.
 
-mod notes;
+mod note_detector;
 
-use notes::Transcriber;
+use note_detector::NoteDetector;
 
 use crate::art::{Anchor, Art, Color, MM, Point};
 use crate::base::{SUPPLY_MICROVOLTS, View};
-use crate::part::{Accepts, Attribute, Io, Kind, Part, Role};
+use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Role, Settings};
 
 const MINUS: usize = 0;
 const PLUS: usize = 1;
@@ -17,43 +21,52 @@ const CENTRE: Point = (32.0, 40.0);
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-buzzer",
     about: "a piezo buzzer",
-    manual: "`1` is minus and `2` is plus. It is passive: the sound is the voltage across it, band-limited, so any \
-        waveform plays. The text view is its last 256 notes, such as `A4 440 Hz 250 ms`, with `rest 40 ms` for \
-        gaps of 10 ms or more; or `silent`.",
-    attributes: &[Attribute::new("volume", Accepts::Number(0.0, 100.0), "1", "from 0 to 1; more counts as 1")],
+    manual: "Pin `1` is minus and pin `2` is plus. The buzzer is passive: its sound is the voltage across it, with the \
+        highest frequencies filtered out, so any waveform plays. The text view lists its last 256 notes, such as `A4 \
+        440 Hz 250 ms`, with a line such as `rest 40 ms` for each gap of 10 ms or more. With no notes, the view is \
+        `silent`.",
+    attributes: &[Attribute::new(
+        "volume",
+        Accepts::Number(0.0, 100.0),
+        "1",
+        "the loudness, from 0 to 1; a larger value counts as 1",
+    )],
     controls: &[],
-    build: |settings, blueprint| {
-        blueprint.size = (17.0 * MM, 20.0 * MM + 8.0);
-        blueprint.pin("1", (27.0, 84.0), Role::Input);
-        blueprint.pin("2", (37.0, 84.0), Role::Input);
-        let volume = settings.number("volume").min(1.0) as f32;
-        Ok(Box::new(Buzzer { volume, across: 0, transcriber: Transcriber::new(settings.timebase) }))
-    },
+    build,
 };
+
+fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
+    blueprint.size = (17.0 * MM, 20.0 * MM + 8.0);
+    blueprint.pin("1", (27.0, 84.0), Role::Input);
+    blueprint.pin("2", (37.0, 84.0), Role::Input);
+    let volume = settings.number("volume").min(1.0) as f32;
+    Ok(Box::new(Buzzer { volume, microvolts: 0, detector: NoteDetector::new(settings.timebase) }))
+}
 
 #[derive(Clone, Debug, PartialEq)]
 struct Buzzer {
     volume: f32,
-    /// Microvolts from minus to plus.
-    across: i64,
-    transcriber: Transcriber,
+    /// The voltage across the buzzer, which is 0 while either pin floats.
+    microvolts: i64,
+    detector: NoteDetector,
 }
 
 impl Part for Buzzer {
     fn inputs_changed(&mut self, io: &mut Io) {
-        let across = match (io.signal(PLUS).microvolts, io.signal(MINUS).microvolts) {
+        let microvolts = match (io.signal(PLUS).microvolts, io.signal(MINUS).microvolts) {
             (Some(plus), Some(minus)) => i64::from(plus) - i64::from(minus),
             _ => 0,
         };
-        let step = across - std::mem::replace(&mut self.across, across);
+        let step = microvolts - self.microvolts;
+        self.microvolts = microvolts;
         if step != 0 {
             io.sound(self.volume * step as f32 / SUPPLY_MICROVOLTS as f32);
-            self.transcriber.edge(step > 0, io.now);
+            self.detector.voltage_changed(step > 0, io.now);
         }
     }
 
-    fn view(&self, _: u64) -> Option<View> {
-        Some(View::Notes(self.transcriber.notes()))
+    fn view(&self, _now: u64) -> Option<View> {
+        Some(View::Notes(self.detector.notes()))
     }
 
     fn draw_body(&self, art: &mut Art) {
@@ -67,7 +80,7 @@ impl Part for Buzzer {
     }
 
     fn draw_state(&self, art: &mut Art, now: u64) {
-        if self.transcriber.is_sounding(now) {
+        if self.detector.is_sounding(now) {
             for (radius, opacity) in [(10.0, 0.8), (15.0, 0.5), (20.0, 0.25)] {
                 art.ring(CENTRE, radius, 1.5, Color::rgb(0x7fd4ff).with_opacity(opacity));
             }

@@ -1,52 +1,73 @@
 //! The registers of one MAX7219. Table numbers are those of the MAX7219/MAX7221 datasheet.
 
-/// Table 5: the segments DP A B C D E F G of the Code B font, `0` to `9`, `-`, `E`, `H`, `L`, `P` and blank.
+// The registers' addresses (table 2). Address 0 is a no-op, with which a write passes a chip in a cascade.
+const DIGIT_0: u8 = 0x1;
+const DIGIT_7: u8 = 0x8;
+const DECODE_MODE: u8 = 0x9;
+const INTENSITY: u8 = 0xa;
+const SCAN_LIMIT: u8 = 0xb;
+const SHUTDOWN: u8 = 0xc;
+const DISPLAY_TEST: u8 = 0xf;
+
+const MAX_INTENSITY: u8 = 15;
+/// The bit of the decimal point, which Code B decoding leaves as it is.
+const DECIMAL_POINT: u8 = 0x80;
+/// The Code B font (table 5): the segments DP A B C D E F G of `0` to `9`, `-`, `E`, `H`, `L`, `P` and blank.
 const CODE_B: [u8; 16] =
     [0x7e, 0x30, 0x6d, 0x79, 0x33, 0x5b, 0x5f, 0x70, 0x7f, 0x7b, 0x01, 0x4f, 0x37, 0x0e, 0x67, 0x00];
 
+/// The registers of one MAX7219.
+///
 /// The default is the state at power-up: shut down, scanning one digit, with no decoding and the least intensity.
-/// Silicon leaves the digits undefined; here they are clear, as in Wokwi.
+/// A real chip's digits are undefined then. Here they are clear, as in Wokwi.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Max7219 {
     digits: [u8; 8],
-    decode: u8,
+    /// A bit for each digit that is decoded with Code B.
+    decode_mode: u8,
     intensity: u8,
+    /// The last digit that is scanned.
     scan_limit: u8,
-    running: bool,
-    testing: bool,
+    /// Whether the chip is out of shutdown.
+    is_running: bool,
+    display_test: bool,
 }
 
 impl Max7219 {
-    /// Table 2. Bits 15 to 12 do not matter, and address 0 is the no-op that passes a cascade by.
+    /// Writes a register. The word's bits 11 to 8 are the address, and its bits 15 to 12 do not matter.
     pub fn latch(&mut self, word: u16) {
-        let data = word as u8;
-        match word >> 8 & 0x0f {
-            digit @ 1..=8 => self.digits[usize::from(digit - 1)] = data,
-            0x9 => self.decode = data,
-            0xa => self.intensity = data & 0x0f,
-            0xb => self.scan_limit = data & 0x07,
-            0xc => self.running = data & 1 != 0,
-            0xf => self.testing = data & 1 != 0,
+        let [address, data] = word.to_be_bytes();
+        match address & 0x0f {
+            digit @ DIGIT_0..=DIGIT_7 => self.digits[usize::from(digit - DIGIT_0)] = data,
+            DECODE_MODE => self.decode_mode = data,
+            INTENSITY => self.intensity = data & 0x0f,
+            SCAN_LIMIT => self.scan_limit = data & 0x07,
+            SHUTDOWN => self.is_running = data & 1 != 0,
+            DISPLAY_TEST => self.display_test = data & 1 != 0,
             _ => {}
         }
     }
 
-    /// The segment lines while a digit, from 0 to 7, is selected. Display test overrides even shutdown.
+    /// The segment lines that are on while a digit, from 0 to 7, is selected.
     pub fn segments(&self, digit: usize) -> u8 {
-        let data = self.digits[digit];
-        match self {
-            Max7219 { testing: true, .. } => 0xff,
-            Max7219 { running: false, .. } => 0,
-            _ if digit > self.scan_limit.into() => 0,
-            _ if self.decode >> digit & 1 != 0 => data & 0x80 | CODE_B[usize::from(data & 0x0f)],
-            _ => data,
+        // Display test overrides even shutdown.
+        if self.display_test {
+            return 0xff;
         }
+        if !self.is_running || digit > usize::from(self.scan_limit) {
+            return 0;
+        }
+        let data = self.digits[digit];
+        let is_decoded = self.decode_mode >> digit & 1 != 0;
+        if is_decoded { (data & DECIMAL_POINT) | CODE_B[usize::from(data & 0x0f)] } else { data }
     }
 
     /// An LED's share of on-time, where 1 is one digit in eight at full duty (tables 7 and 8).
     pub fn duty(&self) -> f32 {
-        let (intensity, digits) = if self.testing { (15, 8) } else { (self.intensity, self.scan_limit + 1) };
-        f32::from(2 * intensity + 1) / 32.0 * 8.0 / f32::from(digits)
+        let intensity = if self.display_test { MAX_INTENSITY } else { self.intensity };
+        let scanned_digits = if self.display_test { 8 } else { self.scan_limit + 1 };
+        let pulse_width = f32::from(2 * intensity + 1) / 32.0;
+        pulse_width * 8.0 / f32::from(scanned_digits)
     }
 }
 
@@ -54,9 +75,12 @@ impl Max7219 {
 mod tests {
     use super::Max7219;
 
+    /// A chip that has latched these words since power-up.
     fn after(words: &[u16]) -> Max7219 {
         let mut chip = Max7219::default();
-        words.iter().for_each(|&word| chip.latch(word));
+        for &word in words {
+            chip.latch(word);
+        }
         chip
     }
 
@@ -64,7 +88,8 @@ mod tests {
     fn it_powers_up_shut_down_with_one_digit() {
         assert_eq!(after(&[0x01aa, 0x0255]).segments(0), 0);
         let woken = after(&[0x01aa, 0x0255, 0x0c01]);
-        assert_eq!([woken.segments(0), woken.segments(1)], [0xaa, 0]);
+        assert_eq!(woken.segments(0), 0xaa);
+        assert_eq!(woken.segments(1), 0);
     }
 
     #[test]
@@ -81,8 +106,9 @@ mod tests {
     #[test]
     fn code_b_decodes_chosen_digits_and_keeps_the_point() {
         let chip = after(&[0x0c01, 0x0b07, 0x0905, 0x0171, 0x0271, 0x038c]);
-        // Segments B and C are a 1; B, C, E, F and G are an H.
-        assert_eq!([0, 1, 2].map(|digit| chip.segments(digit)), [0b0011_0000, 0x71, 0b1011_0111]);
+        assert_eq!(chip.segments(0), 0b0011_0000, "a 1 is segments B and C");
+        assert_eq!(chip.segments(1), 0x71, "digit 1 is not decoded");
+        assert_eq!(chip.segments(2), 0b1011_0111, "an H is segments B, C, E, F and G");
     }
 
     #[test]

@@ -1,54 +1,80 @@
 //! The products that WS2812 pixels come in, with Wokwi's names for their pins and attributes.
 
-use super::layout::{Form, PixelLayout};
-use super::{GROUND, Pixels, SUPPLY};
+use super::layout::{Form, PinPositions, PixelLayout};
+use super::pixels::{GROUND, Pixels, SUPPLY};
 use crate::art::MM;
 use crate::part::{Accepts, Attribute, BadAttribute, Blueprint, Built, Kind, Role, Settings};
 
+/// The most pixels in one part.
 const MAX_PIXELS: u32 = 65_536;
-const COUNT: Accepts = Accepts::Count(1, MAX_PIXELS);
-const ROWS: Attribute = Attribute::new("rows", COUNT, "8", "from the top");
-const COLS: Attribute = Attribute::new("cols", COUNT, "8", "from the left");
-const SIZE: Attribute = Attribute::new("pixelSize", Accepts::Choice(&["5050", "3535", "2020"]), "5050", "the package");
-const ORDER: Accepts = Accepts::Choice(&["progressive", "serpentine"]);
-const ORDER_ABOUT: &str = "every second row of a serpentine runs backwards";
-const GAIN: Accepts = Accepts::Number(0.0, 1000.0);
-const GAIN_ABOUT: &str = "multiplies the light in the drawing";
-const OLD_ATTRIBUTES: &[Attribute] = &[
-    ROWS,
-    COLS,
-    Attribute::new("matrixLayout", ORDER, "progressive", ORDER_ABOUT),
-    Attribute::new("matrixBrightness", GAIN, "1", GAIN_ABOUT),
-];
+const PIXEL_COUNT: Accepts = Accepts::Count(1, MAX_PIXELS);
 
-const CHIP_SUPPLY: [&str; 2] = ["VSS", "VDD"];
-const BOARD_SUPPLY: [&str; 2] = ["GND", "VCC"];
-const PACKAGE: (f32, f32) = (5.66 * MM, 5.0 * MM);
+const ROWS: Attribute = Attribute::new("rows", PIXEL_COUNT, "8", "the number of rows, chained from the top");
+const COLS: Attribute = Attribute::new("cols", PIXEL_COUNT, "8", "the number of columns, chained from the left");
+const PIXEL_SIZE: Attribute = Attribute::new(
+    "pixelSize",
+    Accepts::Choice(&["5050", "3535", "2020"]),
+    "5050",
+    "the pixels' package, which sets their size in the drawing",
+);
+const LAYOUT: Attribute = Attribute::new(
+    "layout",
+    Accepts::Choice(&["progressive", "serpentine"]),
+    "progressive",
+    "the order of the chain; with `serpentine`, every second row runs backwards",
+);
+const BRIGHTNESS: Attribute =
+    Attribute::new("brightness", Accepts::Number(0.0, 1000.0), "1", "a factor that brightens or dims only the drawing");
+/// The attribute `layout`, as Wokwi's older matrices name it.
+const OLD_LAYOUT: Attribute = Attribute { name: "matrixLayout", ..LAYOUT };
+/// The attribute `brightness`, as Wokwi's older matrices name it.
+const OLD_BRIGHTNESS: Attribute = Attribute { name: "matrixBrightness", ..BRIGHTNESS };
+
+/// The names of a product's supply pins.
+struct SupplyNames {
+    ground: &'static str,
+    supply: &'static str,
+}
+
+const VSS_VDD: SupplyNames = SupplyNames { ground: "VSS", supply: "VDD" };
+const GND_VCC: SupplyNames = SupplyNames { ground: "GND", supply: "VCC" };
+
+const PACKAGE_WIDTH: f32 = 5.66 * MM;
+const PACKAGE_HEIGHT: f32 = 5.0 * MM;
 
 pub(crate) static PIXEL: Kind = Kind {
     name: "wokwi-neopixel",
     about: "one WS2812 pixel",
-    manual: "A high of 560 ns or more is a 1, and a low of 50 µs shows the frame. Parts chain through `DOUT`. A high \
-        under 100 ns or from 501 to 619 ns, or a pause of 20 µs or more within a frame, gets one warning, \
-        because a real pixel might misread it. FastLED dithers by one level, so give its colour checks a \
-        tolerance. The text view is `rrggbb`.",
+    manual: "A high pulse of 560 ns or more on `DIN` is a 1, and a shorter one is a 0. A low of 50 µs ends the frame \
+        and shows the colours. To chain parts, wire `DOUT` to the next part's `DIN`. Timing that a real pixel might \
+        misread gets one warning: a high under 100 ns or from 501 to 619 ns, or a pause of 20 µs or more within a \
+        frame. FastLED dithers colours by one level, so allow a tolerance when you check them. The text view is \
+        `rrggbb`, in hexadecimal.",
     attributes: &[],
     controls: &[],
-    build: |settings, blueprint| build(row(Form::Single, 1, PACKAGE), CHIP_SUPPLY, settings, blueprint),
+    build: |settings, blueprint| {
+        let layout = single_row(Form::Single, 1, (PACKAGE_WIDTH, PACKAGE_HEIGHT));
+        build(layout, VSS_VDD, settings, blueprint)
+    },
 };
 
 pub(crate) static STRIP: Kind = Kind {
     name: "wokwi-led-strip",
     about: "a strip of WS2812 pixels",
-    manual: "Each is a `wokwi-neopixel`. The text view has a line a row, with spaces between the pixels.",
-    attributes: &[Attribute::new("pixels", COUNT, "8", "from the left"), SIZE],
+    manual: "Each pixel works like a `wokwi-neopixel`. The text view has a line for each row, with spaces between the \
+        pixels.",
+    attributes: &[
+        Attribute::new("pixels", PIXEL_COUNT, "8", "the number of pixels, chained from the left"),
+        PIXEL_SIZE,
+    ],
     controls: &[],
     build: |settings, blueprint| {
-        let layout = row(Form::Strip, settings.count("pixels"), pitch(settings));
-        let strip = build(layout, CHIP_SUPPLY, settings, blueprint)?;
-        let [ground, supply, _, (far_end, _)] = layout.pins();
-        blueprint.twin("VSS.2", (far_end, ground.1), GROUND);
-        blueprint.twin("VDD.2", (far_end, supply.1), SUPPLY);
+        let layout = single_row(Form::Strip, settings.count("pixels"), pixel_pitch(settings));
+        let strip = build(layout, VSS_VDD, settings, blueprint)?;
+        // The supply pads are repeated at the far end, beside `DOUT`.
+        let PinPositions { ground: (_, ground_y), supply: (_, supply_y), dout: (far_x, _), .. } = layout.pins();
+        blueprint.twin("VSS.2", (far_x, ground_y), GROUND);
+        blueprint.twin("VDD.2", (far_x, supply_y), SUPPLY);
         Ok(strip)
     },
 };
@@ -56,89 +82,93 @@ pub(crate) static STRIP: Kind = Kind {
 pub(crate) static RING: Kind = Kind {
     name: "wokwi-led-ring",
     about: "a ring of WS2812 pixels",
-    manual: "Each is a `wokwi-neopixel`. The text view is one row, clockwise from the top.",
-    attributes: &[Attribute::new("pixels", COUNT, "16", "clockwise from the top")],
+    manual: "Each pixel works like a `wokwi-neopixel`. The text view is one line, which lists the pixels clockwise \
+        from the top.",
+    attributes: &[Attribute::new("pixels", PIXEL_COUNT, "16", "the number of pixels, chained clockwise from the top")],
     controls: &[],
     build: |settings, blueprint| {
-        build(row(Form::Ring, settings.count("pixels"), PACKAGE), BOARD_SUPPLY, settings, blueprint)
+        let layout = single_row(Form::Ring, settings.count("pixels"), (PACKAGE_WIDTH, PACKAGE_HEIGHT));
+        build(layout, GND_VCC, settings, blueprint)
     },
 };
 
 pub(crate) static MATRIX: Kind = Kind {
     name: "wokwi-led-matrix",
     about: "a matrix of WS2812 pixels",
-    manual: "Each is a `wokwi-neopixel`. The text view has a line a row, with spaces between the pixels.",
-    attributes: &[
-        ROWS,
-        COLS,
-        Attribute::new("layout", ORDER, "progressive", ORDER_ABOUT),
-        Attribute::new("brightness", GAIN, "1", GAIN_ABOUT),
-        SIZE,
-    ],
+    manual: "Each pixel works like a `wokwi-neopixel`. The text view has a line for each row, with spaces between the \
+        pixels.",
+    attributes: &[ROWS, COLS, LAYOUT, BRIGHTNESS, PIXEL_SIZE],
     controls: &[],
     build: |settings, blueprint| {
-        build(matrix(settings, ["layout", "brightness"], pitch(settings)), CHIP_SUPPLY, settings, blueprint)
+        let layout = matrix(settings, &LAYOUT, &BRIGHTNESS, pixel_pitch(settings));
+        build(layout, VSS_VDD, settings, blueprint)
     },
 };
 
 pub(crate) static OLD_MATRIX: Kind = Kind {
     name: "wokwi-neopixel-matrix",
     about: "a matrix of WS2812 pixels, in Wokwi's older form",
-    manual: "Each is a `wokwi-neopixel`. The text view has a line a row, with spaces between the pixels.",
-    attributes: OLD_ATTRIBUTES,
+    manual: "Each pixel works like a `wokwi-neopixel`. The text view has a line for each row, with spaces between the \
+        pixels.",
+    attributes: &[ROWS, COLS, OLD_LAYOUT, OLD_BRIGHTNESS],
     controls: &[],
     build: |settings, blueprint| {
-        let layout = matrix(settings, ["matrixLayout", "matrixBrightness"], (PACKAGE.0 + MM, PACKAGE.1 + MM));
-        build(layout, BOARD_SUPPLY, settings, blueprint)
+        let layout = matrix(settings, &OLD_LAYOUT, &OLD_BRIGHTNESS, (PACKAGE_WIDTH + MM, PACKAGE_HEIGHT + MM));
+        build(layout, GND_VCC, settings, blueprint)
     },
 };
 
 pub(crate) static CANVAS: Kind = Kind {
     name: "wokwi-neopixel-canvas",
     about: "a dense matrix of WS2812 pixels",
-    manual: "Each is a `wokwi-neopixel`. The text view has a line a row, with spaces between the pixels.",
-    attributes: OLD_ATTRIBUTES,
+    manual: "Each pixel works like a `wokwi-neopixel`. The text view has a line for each row, with spaces between the \
+        pixels.",
+    attributes: &[ROWS, COLS, OLD_LAYOUT, OLD_BRIGHTNESS],
     controls: &[],
     build: |settings, blueprint| {
-        build(matrix(settings, ["matrixLayout", "matrixBrightness"], (9.0, 9.0)), CHIP_SUPPLY, settings, blueprint)
+        let layout = matrix(settings, &OLD_LAYOUT, &OLD_BRIGHTNESS, (9.0, 9.0));
+        build(layout, VSS_VDD, settings, blueprint)
     },
 };
 
-fn pitch(settings: &Settings) -> (f32, f32) {
-    let sizes = [("3535", 16.0), ("2020", 9.0)];
-    let pitch = sizes.iter().find(|(name, _)| settings.is("pixelSize", name)).map_or(23.0, |&(_, pitch)| pitch);
-    (pitch, pitch)
-}
-
-fn row(form: Form, columns: usize, pitch: (f32, f32)) -> PixelLayout {
-    PixelLayout { form, columns, rows: 1, pitch, gain: 1.0 }
-}
-
-fn matrix(settings: &Settings, [order, gain]: [&str; 2], pitch: (f32, f32)) -> PixelLayout {
-    let form = Form::Matrix { serpentine: settings.is(order, "serpentine") };
-    PixelLayout {
-        form,
-        columns: settings.count("cols"),
-        rows: settings.count("rows"),
-        pitch,
-        gain: settings.number(gain) as f32,
+/// The distance between pixels, across and down, that the attribute `pixelSize` gives.
+fn pixel_pitch(settings: &Settings) -> (f32, f32) {
+    if settings.is("pixelSize", "2020") {
+        (9.0, 9.0)
+    } else if settings.is("pixelSize", "3535") {
+        (16.0, 16.0)
+    } else {
+        (23.0, 23.0)
     }
 }
 
-fn build(
-    layout: PixelLayout,
-    [ground, supply]: [&'static str; 2],
-    settings: &Settings,
-    blueprint: &mut Blueprint,
-) -> Built {
+/// The layout of a product whose text view is one row.
+fn single_row(form: Form, pixels: usize, pitch: (f32, f32)) -> PixelLayout {
+    PixelLayout { form, columns: pixels, rows: 1, pitch, gain: 1.0 }
+}
+
+/// The layout of a matrix, given the attributes that set its order and its brightness.
+fn matrix(settings: &Settings, order: &Attribute, brightness: &Attribute, pitch: (f32, f32)) -> PixelLayout {
+    PixelLayout {
+        form: Form::Matrix { serpentine: settings.is(order.name, "serpentine") },
+        columns: settings.count("cols"),
+        rows: settings.count("rows"),
+        pitch,
+        gain: settings.number(brightness.name) as f32,
+    }
+}
+
+fn build(layout: PixelLayout, names: SupplyNames, settings: &Settings, blueprint: &mut Blueprint) -> Built {
     if layout.columns as u64 * layout.rows as u64 > MAX_PIXELS.into() {
         let cause = format!("makes {} × {} pixels, but a part may have {MAX_PIXELS}", layout.rows, layout.columns);
         return Err(BadAttribute { name: "rows", cause, fatal: true });
     }
-    (blueprint.size, blueprint.pixels) = (layout.size(), layout.count());
-    let pins = [(ground, Role::Supply), (supply, Role::Supply), ("DIN", Role::PixelInput), ("DOUT", Role::Output)];
-    for ((name, role), at) in pins.into_iter().zip(layout.pins()) {
-        blueprint.pin(name, at, role);
-    }
+    blueprint.size = layout.size();
+    blueprint.pixels = layout.count();
+    let pins = layout.pins();
+    blueprint.pin(names.ground, pins.ground, Role::Supply);
+    blueprint.pin(names.supply, pins.supply, Role::Supply);
+    blueprint.pin("DIN", pins.din, Role::PixelInput);
+    blueprint.pin("DOUT", pins.dout, Role::Output);
     Ok(Box::new(Pixels::new(layout, settings.timebase)))
 }

@@ -1,99 +1,122 @@
-//! The HD44780's side of its bus: pulses of `E`, bytes in two halves, and the busy flag.
+//! The HD44780's side of its parallel bus: pulses of `E`, bytes sent as two nibbles, and the busy flag.
 
 use super::controller::Controller;
 use crate::base::Timebase;
 use crate::part::{Io, PartEventKind};
 
-/// The internal reset keeps the busy flag set for this long.
+/// How long the internal reset keeps the busy flag set.
 const RESET_MICROS: u64 = 10_000;
 
-/// The levels at the controller's pins.
+const BUSY_MESSAGE: &str = "was written to while it was busy, which a real module would miss; wait 37 µs after each \
+    byte, and 1.52 ms after clear or home";
+
+/// The levels on the controller's pins.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Lines {
-    /// `RS`.
+pub(super) struct BusLevels {
+    /// `RS`, which is high for data and low for an instruction or the status.
     pub is_data: bool,
-    /// `RW`.
-    pub reads: bool,
-    /// `E`.
+    /// `RW`, which is high for a read.
+    pub is_read: bool,
+    /// `E`, which is high during a transfer.
     pub enabled: bool,
+    /// `D0` to `D7`.
     pub data: u8,
 }
 
+/// An HD44780, with the state of the transfer that is under way.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct LcdBus {
     pub controller: Controller,
-    lines: Lines,
-    /// The top four bits of a byte whose second pulse is still to come.
-    first_half: Option<u8>,
+    levels: BusLevels,
+    /// In 4-bit mode, the top four bits of a byte whose second pulse is still to come.
+    high_nibble: Option<u8>,
     /// The byte that is being read.
-    answer: u8,
+    read_byte: u8,
+    /// When the busy flag falls.
     busy_until: u64,
-    /// Oscillators vary, but no module is twice as quick as the datasheet says.
+    /// A write before this time gets a warning. Oscillators vary, but none is twice as fast as the datasheet says.
     surely_busy_until: u64,
 }
 
 impl LcdBus {
     pub fn new(timebase: Timebase) -> Self {
-        let controller = Controller::new(timebase);
-        Self { controller, lines: Lines::default(), first_half: None, answer: 0, busy_until: 0, surely_busy_until: 0 }
+        Self {
+            controller: Controller::new(timebase),
+            levels: BusLevels::default(),
+            high_nibble: None,
+            read_byte: 0,
+            busy_until: 0,
+            surely_busy_until: 0,
+        }
     }
 
-    /// An early write gets no warning, because a real board is slower to start than its display.
+    /// Starts the internal reset. A write during it gets no warning, because a real board starts more slowly still.
     pub fn power_on(&mut self, now: u64) {
         self.busy_until = now + self.controller.timebase.micros(RESET_MICROS);
     }
 
-    /// Takes new levels. What changes together with the fall of `E` is too late to count.
-    pub fn set(&mut self, lines: Lines, io: &mut Io) {
-        let before = std::mem::replace(&mut self.lines, lines);
-        if before.enabled && !lines.enabled {
-            self.end_pulse(before, io);
-        } else if lines.enabled && lines.reads && self.first_half.is_none() {
-            let status = u8::from(self.is_busy(io.now)) << 7 | self.controller.address();
-            self.answer = if lines.is_data { self.controller.data() } else { status };
+    /// Follows the pins to new levels. A level that changes together with the fall of `E` is too late to count.
+    pub fn update(&mut self, levels: BusLevels, io: &mut Io) {
+        let previous = self.levels;
+        self.levels = levels;
+        if previous.enabled && !levels.enabled {
+            self.end_pulse(previous, io);
+        } else if levels.enabled && levels.is_read && self.high_nibble.is_none() {
+            self.read_byte = if levels.is_data { self.controller.data() } else { self.status(io.now) };
         }
     }
 
-    /// What the controller drives the data lines with, if it does. Only the top four count in 4-bit mode.
+    /// The byte that the controller drives onto the data lines, if any. Only its top four bits count in 4-bit mode.
     pub fn output(&self) -> Option<u8> {
-        let half = if self.first_half.is_some() { self.answer << 4 } else { self.answer };
-        (self.lines.enabled && self.lines.reads).then_some(half)
+        if !self.levels.enabled || !self.levels.is_read {
+            return None;
+        }
+        let is_second_nibble = self.high_nibble.is_some();
+        Some(if is_second_nibble { self.read_byte << 4 } else { self.read_byte })
     }
 
-    /// When the busy flag will fall, if it is on the data lines now. Firmware may hold `E` high and watch it.
+    /// When the busy flag will fall, if it is on the data lines at `now`. Firmware may hold `E` high and watch it.
     pub fn output_changes_at(&self, now: u64) -> Option<u64> {
-        let shows_flag = self.output().is_some() && !self.lines.is_data && self.first_half.is_none();
-        (shows_flag && self.is_busy(now)).then_some(self.busy_until)
+        let shows_flag = self.output().is_some() && !self.levels.is_data && self.high_nibble.is_none();
+        if shows_flag && self.is_busy(now) { Some(self.busy_until) } else { None }
     }
 
     fn is_busy(&self, now: u64) -> bool {
         now < self.busy_until
     }
 
-    fn end_pulse(&mut self, lines: Lines, io: &mut Io) {
-        if !lines.reads && io.now < self.surely_busy_until {
-            io.warn(PartEventKind::Other("busy"), || {
-                "was written to while it was busy, which a real module would miss; wait 37 µs after each byte, and \
-                1.52 ms after clear or home"
-                    .into()
-            });
+    /// The status byte: the busy flag in bit 7, above the address counter.
+    fn status(&self, now: u64) -> u8 {
+        u8::from(self.is_busy(now)) << 7 | self.controller.address()
+    }
+
+    /// Completes a pulse of `E`, during which the pins had these levels.
+    fn end_pulse(&mut self, levels: BusLevels, io: &mut Io) {
+        if !levels.is_read && io.now < self.surely_busy_until {
+            io.warn(PartEventKind::Other("busy"), || BUSY_MESSAGE.into());
         }
-        let byte = match self.first_half.take() {
-            Some(top) => top | lines.data >> 4,
-            None if self.controller.eight_bits => lines.data,
-            None => {
-                self.first_half = Some(lines.data & 0xf0);
-                return;
-            }
-        };
-        let micros = match (lines.reads, lines.is_data) {
-            (false, false) => self.controller.execute(byte),
-            (false, true) => self.controller.write(byte),
-            (true, false) => return,
-            (true, true) => self.controller.fetch_next(),
+        let Some(byte) = self.assemble_byte(levels.data) else { return };
+        let micros = match levels {
+            BusLevels { is_read: false, is_data: false, .. } => self.controller.execute(byte),
+            BusLevels { is_read: false, is_data: true, .. } => self.controller.write(byte),
+            BusLevels { is_read: true, is_data: true, .. } => self.controller.fetch_next(),
+            // Reading the status takes no time.
+            BusLevels { is_read: true, is_data: false, .. } => return,
         };
         let cycles = self.controller.timebase.micros(micros);
         self.busy_until = self.busy_until.max(io.now + cycles);
         self.surely_busy_until = io.now + cycles / 2;
+    }
+
+    /// Adds one pulse's data to the byte in transit, and returns the byte if it is complete.
+    fn assemble_byte(&mut self, data: u8) -> Option<u8> {
+        match self.high_nibble.take() {
+            Some(high_nibble) => Some(high_nibble | data >> 4),
+            None if self.controller.is_8_bit => Some(data),
+            None => {
+                self.high_nibble = Some(data & 0xf0);
+                None
+            }
+        }
     }
 }

@@ -2,37 +2,70 @@
 
 use crate::base::Timebase;
 
-/// These times are for the usual oscillator of 270 kHz.
-const SHORT_MICROS: u64 = 37;
-const LONG_MICROS: u64 = 1520;
-/// The blinking block is on, and then off, for 102,400 of its cycles each.
+/// How long most instructions take, with the usual oscillator of 270 kHz.
+const INSTRUCTION_MICROS: u64 = 37;
+/// How long "clear display" and "return home" take, with the usual oscillator.
+const HOME_MICROS: u64 = 1520;
+/// How long the blinking cursor stays on, and then off: 102,400 cycles of the oscillator.
 const BLINK_MICROS: u64 = 379_259;
 
-/// The characters in the one line, or in both lines together.
+/// The number of characters in the display's memory, which is either one line or two lines of half as many.
 const CAPACITY: u8 = 80;
-const SECOND_LINE: u8 = 0x40;
+/// The last address in one-line mode.
+const ONLY_LINE_END: u8 = 0x4f;
+// The lines' addresses in two-line mode.
+const FIRST_LINE_END: u8 = 0x27;
+const SECOND_LINE_START: u8 = 0x40;
+const SECOND_LINE_END: u8 = 0x67;
 
-/// What the cursor adds to a character.
+const DDRAM_ADDRESS_MASK: u8 = 0x7f;
+const CGRAM_ADDRESS_MASK: u8 = 0x3f;
+
+/// The forms of the cursor that are showing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
     pub underline: bool,
+    /// The blinking block.
     pub block: bool,
 }
 
+/// A character's position in the controller's terms, before the display is shifted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LinePosition {
+    /// The line, 0 or 1.
+    pub line: usize,
+    /// The number of characters from the start of the line.
+    pub offset: usize,
+}
+
+/// Which memory the address counter points into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ram {
+    /// Display data RAM, which holds the characters' codes.
+    Ddram,
+    /// Character generator RAM, which holds the dots of the eight custom characters.
+    Cgram,
+}
+
+/// The state of an HD44780.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Controller {
     pub timebase: Timebase,
-    pub eight_bits: bool,
-    /// By address, so that the addresses which the chip lacks need no care.
+    /// Whether the bus has eight data lines, and not four.
+    pub is_8_bit: bool,
+    /// The display data, with a byte for every address, so that those which the chip lacks need no special case.
     ddram: [u8; 128],
     cgram: [u8; 64],
+    /// The address counter.
     address: u8,
-    in_cgram: bool,
+    selected_ram: Ram,
     /// The data register, which is fetched ahead of a read.
     data: u8,
-    /// How far the display has moved to the left, below [`CAPACITY`].
+    /// How many characters the display has been shifted to the left, below [`CAPACITY`].
     shift: u8,
+    /// Whether the address goes up after each read or write, and not down.
     increments: bool,
+    /// Whether each write shifts the display.
     shifts_on_write: bool,
     two_lines: bool,
     display_on: bool,
@@ -40,15 +73,15 @@ pub(super) struct Controller {
 }
 
 impl Controller {
-    /// The state in "Initializing by Internal Reset Circuit". Silicon leaves the custom characters undefined.
+    /// The state after "Initializing by Internal Reset Circuit". A real chip's custom characters are undefined then.
     pub fn new(timebase: Timebase) -> Self {
         Self {
             timebase,
-            eight_bits: true,
+            is_8_bit: true,
             ddram: [b' '; 128],
             cgram: [0; 64],
             address: 0,
-            in_cgram: false,
+            selected_ram: Ram::Ddram,
             data: b' ',
             shift: 0,
             increments: true,
@@ -59,108 +92,148 @@ impl Controller {
         }
     }
 
-    /// Carries out an instruction, and gives the microseconds that it takes.
+    /// Carries out an instruction, and returns the microseconds that it takes.
     pub fn execute(&mut self, instruction: u8) -> u64 {
         let bit = |number: u8| instruction >> number & 1 != 0;
         match instruction {
             0x00 => return 0,
-            0x01..=0x03 => {
-                if instruction == 0x01 {
-                    (self.ddram, self.increments) = ([b' '; 128], true);
-                }
-                self.shift = 0;
-                self.point_at(0, false);
-                return LONG_MICROS;
+            // Clear display.
+            0x01 => {
+                self.ddram.fill(b' ');
+                self.increments = true;
+                self.return_home();
+                return HOME_MICROS;
             }
-            0x04..=0x07 => (self.increments, self.shifts_on_write) = (bit(1), bit(0)),
-            0x08..=0x0f => (self.display_on, self.cursor) = (bit(2), Cursor { underline: bit(1), block: bit(0) }),
-            0x10..=0x17 => self.point_at(self.neighbour(bit(2)), self.in_cgram),
+            // Return home.
+            0x02..=0x03 => {
+                self.return_home();
+                return HOME_MICROS;
+            }
+            // Entry mode set.
+            0x04..=0x07 => {
+                self.increments = bit(1);
+                self.shifts_on_write = bit(0);
+            }
+            // Display on/off control.
+            0x08..=0x0f => {
+                self.display_on = bit(2);
+                self.cursor = Cursor { underline: bit(1), block: bit(0) };
+            }
+            // Cursor shift, and display shift. Bit 2 is set for a move to the right.
+            0x10..=0x17 => self.set_address(self.selected_ram, self.next_address(bit(2))),
             0x18..=0x1f => self.shift_display(!bit(2)),
-            0x20..=0x3f => (self.eight_bits, self.two_lines) = (bit(4), bit(3)),
-            0x40..=0x7f => self.point_at(instruction & 0x3f, true),
-            0x80..=0xff => self.point_at(instruction & 0x7f, false),
+            // Function set.
+            0x20..=0x3f => {
+                self.is_8_bit = bit(4);
+                self.two_lines = bit(3);
+            }
+            // Set CGRAM address, and set DDRAM address.
+            0x40..=0x7f => self.set_address(Ram::Cgram, instruction & CGRAM_ADDRESS_MASK),
+            0x80..=0xff => self.set_address(Ram::Ddram, instruction & DDRAM_ADDRESS_MASK),
         }
-        SHORT_MICROS
+        INSTRUCTION_MICROS
     }
 
-    /// Stores a byte, and gives the microseconds that it takes. A read straight after gives this byte again.
+    /// Stores a byte, and returns the microseconds that it takes. A read straight afterwards gives this byte again.
     pub fn write(&mut self, byte: u8) -> u64 {
-        (*self.addressed(), self.data) = (byte, byte);
-        self.address = self.neighbour(self.increments);
-        if self.shifts_on_write && !self.in_cgram {
+        *self.addressed_byte() = byte;
+        self.data = byte;
+        self.address = self.next_address(self.increments);
+        if self.shifts_on_write && self.selected_ram == Ram::Ddram {
             self.shift_display(self.increments);
         }
-        SHORT_MICROS
+        INSTRUCTION_MICROS
     }
 
-    /// Moves on once [`data`](Self::data) has been read, and gives the microseconds that it takes.
+    /// Moves to the next address once [`data`](Self::data) has been read, and returns the microseconds that it takes.
     pub fn fetch_next(&mut self) -> u64 {
-        self.point_at(self.neighbour(self.increments), self.in_cgram);
-        SHORT_MICROS
+        self.set_address(self.selected_ram, self.next_address(self.increments));
+        INSTRUCTION_MICROS
     }
 
+    /// The data register, which is what a read of data gives.
     pub fn data(&self) -> u8 {
         self.data
     }
 
+    /// The address counter.
     pub fn address(&self) -> u8 {
         self.address
     }
 
-    /// The code at a place along one of the two lines, if that line is driven.
-    pub fn code_at(&self, line: usize, place: usize) -> Option<u8> {
-        self.address_at(line, place).map(|address| self.ddram[usize::from(address)])
+    /// The code of the character that shows at a position, or `None` if that line is not driven.
+    pub fn code_at(&self, position: LinePosition) -> Option<u8> {
+        let address = self.address_at(position)?;
+        Some(self.ddram[usize::from(address)])
     }
 
-    /// The cursor at that place. Like the chip, it follows the address counter even in the custom characters.
-    pub fn cursor_at(&self, line: usize, place: usize, now: u64) -> Cursor {
-        if self.address_at(line, place) != Some(self.address) {
+    /// The cursor that shows at a position. As on the chip, it follows the address counter even while that is in CGRAM.
+    pub fn cursor_at(&self, position: LinePosition, now: u64) -> Cursor {
+        if self.address_at(position) != Some(self.address) {
             return Cursor::default();
         }
-        let blinked_on = (now / self.timebase.micros(BLINK_MICROS)).is_multiple_of(2);
-        Cursor { block: self.cursor.block && blinked_on, ..self.cursor }
+        let blinks = now / self.timebase.micros(BLINK_MICROS);
+        Cursor { underline: self.cursor.underline, block: self.cursor.block && blinks.is_multiple_of(2) }
     }
 
-    /// The rows of a custom character. Bit 3 of the code does not matter (table 5).
-    pub fn custom(&self, code: u8) -> [u8; 8] {
-        std::array::from_fn(|row| self.cgram[usize::from(code & 7) * 8 + row] & 0x1f)
+    /// The rows of dots of a custom character. Bit 3 of the code does not matter (table 5).
+    pub fn custom_character(&self, code: u8) -> [u8; 8] {
+        let first_row = usize::from(code & 7) * 8;
+        std::array::from_fn(|row| self.cgram[first_row + row] & 0x1f)
     }
 
-    fn address_at(&self, line: usize, place: usize) -> Option<u8> {
-        let length = if self.two_lines { CAPACITY / 2 } else { CAPACITY };
-        let along = ((place + usize::from(self.shift)) % usize::from(length)) as u8;
-        (self.display_on && (line == 0 || self.two_lines)).then_some(if line == 0 {
-            along
-        } else {
-            SECOND_LINE + along
-        })
+    /// The DDRAM address that shows at a position, or `None` if that line is not driven.
+    fn address_at(&self, position: LinePosition) -> Option<u8> {
+        let is_driven = self.display_on && (position.line == 0 || self.two_lines);
+        if !is_driven {
+            return None;
+        }
+        let line_start = if position.line == 0 { 0 } else { SECOND_LINE_START };
+        let line_length = if self.two_lines { CAPACITY / 2 } else { CAPACITY };
+        let offset = (position.offset + usize::from(self.shift)) % usize::from(line_length);
+        Some(line_start + offset as u8)
     }
 
-    fn addressed(&mut self) -> &mut u8 {
-        let memory: &mut [u8] = if self.in_cgram { &mut self.cgram } else { &mut self.ddram };
-        &mut memory[usize::from(self.address)]
-    }
-
-    fn point_at(&mut self, address: u8, in_cgram: bool) {
-        (self.address, self.in_cgram) = (address, in_cgram);
-        self.data = *self.addressed();
-    }
-
-    /// The address after this one, or before it. The end of each line leads to the start of the other.
-    fn neighbour(&self, forwards: bool) -> u8 {
-        let plain = self.address.wrapping_add_signed(if forwards { 1 } else { -1 });
-        match (self.two_lines, forwards, self.address) {
-            _ if self.in_cgram => plain & 0x3f,
-            (true, true, 0x27) => SECOND_LINE,
-            (true, true, 0x67) | (false, true, 0x4f) => 0,
-            (true, false, SECOND_LINE) => 0x27,
-            (true, false, 0) => 0x67,
-            (false, false, 0) => 0x4f,
-            _ => plain & 0x7f,
+    /// The byte that the address counter points at.
+    fn addressed_byte(&mut self) -> &mut u8 {
+        let address = usize::from(self.address);
+        match self.selected_ram {
+            Ram::Ddram => &mut self.ddram[address],
+            Ram::Cgram => &mut self.cgram[address],
         }
     }
 
+    /// Sets the address counter, and fetches the byte there into the data register.
+    fn set_address(&mut self, ram: Ram, address: u8) {
+        self.selected_ram = ram;
+        self.address = address;
+        self.data = *self.addressed_byte();
+    }
+
+    fn return_home(&mut self) {
+        self.shift = 0;
+        self.set_address(Ram::Ddram, 0);
+    }
+
+    /// The address after the current one, or before it. The end of each line leads to the start of the other.
+    fn next_address(&self, forwards: bool) -> u8 {
+        let adjacent = self.address.wrapping_add_signed(if forwards { 1 } else { -1 });
+        if self.selected_ram == Ram::Cgram {
+            return adjacent & CGRAM_ADDRESS_MASK;
+        }
+        let last_address = if self.two_lines { SECOND_LINE_END } else { ONLY_LINE_END };
+        match self.address {
+            FIRST_LINE_END if self.two_lines && forwards => SECOND_LINE_START,
+            SECOND_LINE_START if self.two_lines && !forwards => FIRST_LINE_END,
+            address if address == last_address && forwards => 0,
+            0 if !forwards => last_address,
+            _ => adjacent & DDRAM_ADDRESS_MASK,
+        }
+    }
+
+    /// Shifts the display by one character, to the left or to the right.
     fn shift_display(&mut self, left: bool) {
-        self.shift = (self.shift + if left { 1 } else { CAPACITY - 1 }) % CAPACITY;
+        let step = if left { 1 } else { CAPACITY - 1 };
+        self.shift = (self.shift + step) % CAPACITY;
     }
 }

@@ -1,36 +1,58 @@
-//! The two character ROMs (table 4 of the HD44780U datasheet), read from the pictures beside this file.
+//! The HD44780's two character ROMs (table 4 of the HD44780U datasheet), read from the text files beside this one.
 //!
-//! A picture is blocks of nine lines, six columns to a character: its code in hexadecimal and its Unicode equal, and
-//! then its eight rows of dots. A code that is not listed is blank.
+//! A file is made of blocks of nine lines, with six columns for each character. The first line has the character's code
+//! in hexadecimal and its Unicode equivalent, and the other eight are its rows of dots. A code that is not listed is
+//! blank.
 
 use std::sync::LazyLock;
 
-static A00: LazyLock<[Glyph; 256]> = LazyLock::new(|| read(include_str!("a00.txt")));
-static A02: LazyLock<[Glyph; 256]> = LazyLock::new(|| read(include_str!("a02.txt")));
+use crate::kit::lcd_cells::{DOT_COLUMNS, DOT_ROWS};
 
+/// The lines in a block of a font file: the labels, and then the rows of dots.
+const BLOCK_LINES: usize = 1 + DOT_ROWS;
+/// The columns for each character in a font file: its dots, and a space.
+const GLYPH_WIDTH: usize = DOT_COLUMNS + 1;
+
+static A00: LazyLock<[Glyph; 256]> = LazyLock::new(|| parse_font(include_str!("a00.txt")));
+static A02: LazyLock<[Glyph; 256]> = LazyLock::new(|| parse_font(include_str!("a02.txt")));
+
+/// One character of a font.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Glyph {
+    /// The character that stands for the glyph in a text view.
     pub character: char,
-    /// From the top, with the leftmost dot in bit 4.
-    pub rows: [u8; 8],
+    /// The rows of dots from the top, each with its leftmost dot in bit 4.
+    pub rows: [u8; DOT_ROWS],
 }
 
 impl Glyph {
-    pub const BLANK: Self = Self { character: ' ', rows: [0; 8] };
+    pub const BLANK: Self = Self { character: ' ', rows: [0; DOT_ROWS] };
 
-    /// Each dot that is on, as its column and row.
-    pub fn dots(self) -> impl Iterator<Item = (usize, usize)> {
-        (0..8).flat_map(|y| (0..5).map(move |x| (x, y))).filter(move |&(x, y)| self.has_dot(x, y))
+    /// The `(x, y)` of each dot that is on.
+    pub fn dots(self) -> Vec<(usize, usize)> {
+        let mut dots = Vec::new();
+        for y in 0..DOT_ROWS {
+            for x in 0..DOT_COLUMNS {
+                if self.has_dot(x, y) {
+                    dots.push((x, y));
+                }
+            }
+        }
+        dots
     }
 
+    /// Whether the dot in column `x` and row `y` is on.
     pub fn has_dot(self, x: usize, y: usize) -> bool {
-        self.rows[y] & 0x10 >> x != 0
+        self.rows[y] & (0x10 >> x) != 0
     }
 }
 
+/// A character ROM, by its code in the datasheet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Font {
+    /// The Japanese font.
     A00,
+    /// The European font.
     A02,
 }
 
@@ -43,38 +65,63 @@ impl Font {
     }
 }
 
-fn read(picture: &str) -> [Glyph; 256] {
+fn parse_font(text: &str) -> [Glyph; 256] {
+    let mut lines: Vec<Vec<char>> = text.lines().map(|line| line.chars().collect()).collect();
+    lines.retain(|line| !line.is_empty());
     let mut glyphs = [Glyph::BLANK; 256];
-    let lines: Vec<Vec<char>> =
-        picture.lines().filter(|line| !line.is_empty()).map(|line| line.chars().collect()).collect();
-    for block in lines.chunks(9) {
-        for (index, label) in block[0].chunks(6).enumerate() {
-            let code = usize::from_str_radix(&String::from_iter(&label[..2]), 16).expect("a label begins with a code");
-            let dots = |row: usize| block[1 + row][6 * index..][..5].iter();
-            let rows = std::array::from_fn(|row| dots(row).fold(0, |bits, &dot| bits << 1 | u8::from(dot == '#')));
+    for block in lines.chunks(BLOCK_LINES) {
+        // A label is two digits, a space and a character, as in `41 A`.
+        for (index, label) in block[0].chunks(GLYPH_WIDTH).enumerate() {
+            let digits = String::from_iter(&label[..2]);
+            let code = usize::from_str_radix(&digits, 16).expect("a label begins with a code");
+            let left = index * GLYPH_WIDTH;
+            let rows = std::array::from_fn(|row| parse_row(&block[1 + row][left..left + DOT_COLUMNS]));
             glyphs[code] = Glyph { character: label[3], rows };
         }
     }
     glyphs
 }
 
+/// Turns a row of dots such as `.###.` into bits.
+fn parse_row(dots: &[char]) -> u8 {
+    let mut bits = 0;
+    for &dot in dots {
+        bits = bits << 1 | u8::from(dot == '#');
+    }
+    bits
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// The codes that have no dots, apart from those of the custom characters.
+    fn blank_codes(font: Font) -> Vec<u8> {
+        (0x10..=0xff).filter(|&code| font.glyph(code).dots().is_empty()).collect()
+    }
+
+    /// The characters that a font has in place of printable ASCII.
+    fn differences_from_ascii(font: Font) -> String {
+        let mut differences = String::new();
+        for code in 0x20..=0x7e {
+            let character = font.glyph(code).character;
+            if character != char::from(code) {
+                differences.push(character);
+            }
+        }
+        differences
+    }
+
     #[test]
     fn only_the_datasheets_gaps_are_blank() {
-        let blanks = |font: Font| (0x10..=0xff).filter(move |&code| font.glyph(code).rows == [0; 8]);
-        assert!(blanks(Font::A00).eq((0x10..=0x20).chain(0x80..=0xa0).chain([0xfe])));
-        assert!(blanks(Font::A02).eq([0x20]));
+        let japanese_gaps: Vec<u8> = (0x10..=0x20).chain(0x80..=0xa0).chain([0xfe]).collect();
+        assert_eq!(blank_codes(Font::A00), japanese_gaps);
+        assert_eq!(blank_codes(Font::A02), [0x20]);
     }
 
     #[test]
     fn ascii_is_itself_but_for_the_japanese_yen_and_arrows() {
-        let others = |font: Font| {
-            let characters = (0x20..=0x7e).map(|code| (char::from(code), font.glyph(code).character));
-            characters.filter(|(ascii, own)| ascii != own).map(|(_, own)| own).collect::<String>()
-        };
-        assert_eq!([others(Font::A00), others(Font::A02)], ["¥→", ""]);
+        assert_eq!(differences_from_ascii(Font::A00), "¥→");
+        assert_eq!(differences_from_ascii(Font::A02), "");
     }
 }

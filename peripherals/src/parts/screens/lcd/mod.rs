@@ -1,22 +1,24 @@
-//! Character LCD modules: an HD44780 behind its 16 pins, or behind a PCF8574 on an I2C bus.
+//! Character LCD modules: an HD44780 behind its own 16 pins, or behind a PCF8574 on an I2C bus.
 //!
-//! The pins are `VSS`, `VDD`, `V0`, `RS`, `RW`, `E`, `D0` to `D7`, and the backlight's `A` and `K`; or else `GND`,
-//! `VCC`, `SDA` and `SCL`. The controller takes a write when `E` falls, and drives the data lines while `E` and `RW`
-//! are high ("Interfacing to the MPU" and "Instructions" in the HD44780U datasheet).
+//! Pins: `VSS`, `VDD`, `V0`, `RS`, `RW`, `E`, `D0` to `D7`, and the backlight's `A` and `K`. With the I2C backpack they
+//! are `GND`, `VCC`, `SDA` and `SCL`.
 //!
-//! Contrast, the 5 × 10 font and the bus's set-up and hold times are not modelled.
+//! The controller accepts a write when `E` falls, and drives the data lines while `E` and `RW` are high ("Interfacing
+//! to the MPU" and "Instructions" in the HD44780U datasheet).
+//!
+//! Left out: contrast, the 5 × 10 font, and the bus's set-up and hold times.
 
 mod bus;
 mod connector;
 mod controller;
 mod drawing;
 mod font;
-mod glass;
+mod panel;
 
 use bus::LcdBus;
 use connector::Connector;
 use font::Font;
-use glass::Glass;
+use panel::Panel;
 
 use crate::art::{Art, Color};
 use crate::base::{Grid, View};
@@ -24,24 +26,34 @@ use crate::kit::i2c;
 use crate::part::{Accepts, Attribute, Blueprint, Built, Io, Kind, Part, Settings};
 
 const ATTRIBUTES: &[Attribute] = &[
-    Attribute::new("pins", Accepts::Choice(&["full", "i2c"]), "full", "the controller's own, or an I2C backpack's"),
-    i2c::address("0x27"),
-    Attribute::new("color", Accepts::Color, "black", "of the text"),
-    Attribute::new("background", Accepts::Color, "green", "of the backlight"),
-    Attribute::new("variant", Accepts::Choice(&["A00", "A02"]), "A00", "the font, Japanese or European"),
+    Attribute::new(
+        "pins",
+        Accepts::Choice(&["full", "i2c"]),
+        "full",
+        "whether the module has the controller's own 16 pins, or an I2C backpack",
+    ),
+    i2c::address_attribute("0x27"),
+    Attribute::new("color", Accepts::Color, "black", "the colour of the text"),
+    Attribute::new("background", Accepts::Color, "green", "the colour of the backlight"),
+    Attribute::new(
+        "variant",
+        Accepts::Choice(&["A00", "A02"]),
+        "A00",
+        "the font: A00 is Japanese, and A02 is European",
+    ),
 ];
 
 pub(super) static LCD1602: Kind = Kind {
     name: "wokwi-lcd1602",
     about: "an HD44780 display with 2 rows of 16 characters",
     manual: "Every instruction works, on 4 or 8 data lines, and so do reads of the busy flag, the address and the \
-        data. Clear and home take 1.52 ms, and the rest 37 µs. A write while it is busy is taken, as in Wokwi, with \
-        a warning if less than half of that time has passed. An unwired `RW` is low, and with `A` and `K` unwired \
-        the backlight is on. The I2C backpack's bits are `RS`, `RW`, `E`, the backlight and `D4` to `D7`, from bit \
-        0; the backlight's bit reads as 0, because its transistor holds it down. The text view is a line a row, \
-        without the cursor, and is blank while the display is off. The font's characters are their Unicode \
-        equals, so 0xDF in A00 is `°`, and the custom characters are `⓪` to `⑦`. Contrast (`V0`), the 5 × 10 font \
-        and the bus's set-up and hold times are left out.",
+        data. Clear and home take 1.52 ms, and the other instructions take 37 µs. A write while the display is busy \
+        still works, as in Wokwi, but gets a warning if less than half of that time has passed. An unwired `RW` is \
+        low, and with `A` and `K` unwired the backlight is on. From bit 0 up, the I2C backpack's bits are `RS`, `RW`, \
+        `E`, the backlight and `D4` to `D7`. The backlight's bit always reads as 0, because its transistor holds it \
+        low. The text view has a line for each row, without the cursor, and is blank while the display is off. It \
+        shows each character as its Unicode equivalent, so 0xDF in the font A00 is `°`, and it shows the custom \
+        characters as `⓪` to `⑦`. Contrast (`V0`), the 5 × 10 font and the bus's set-up and hold times are left out.",
     attributes: ATTRIBUTES,
     controls: &[],
     build: |settings, blueprint| build(16, 2, settings, blueprint),
@@ -50,36 +62,44 @@ pub(super) static LCD1602: Kind = Kind {
 pub(super) static LCD2004: Kind = Kind {
     name: "wokwi-lcd2004",
     about: "an HD44780 display with 4 rows of 20 characters",
-    manual: "It works as `wokwi-lcd1602` does, and has the same kind of text view. The rows begin at addresses 0x00, \
-        0x40, 0x14 and 0x54, so text that runs off the first row goes on in the third.",
+    manual: "It works like `wokwi-lcd1602`, and has the same kind of text view. The rows begin at addresses 0x00, \
+        0x40, 0x14 and 0x54, so text that runs off the first row continues in the third.",
     attributes: ATTRIBUTES,
     controls: &[],
     build: |settings, blueprint| build(20, 4, settings, blueprint),
 };
 
 fn build(columns: usize, rows: usize, settings: &Settings, blueprint: &mut Blueprint) -> Built {
-    // Wokwi has its own shades for these two names.
-    let shades = [("green", 0x6cb201), ("blue", 0x000eff)];
-    let shade = shades.iter().find(|(name, _)| settings.is("background", name)).map(|&(_, rgb)| Color::rgb(rgb));
-    let glass = Glass {
+    let panel = Panel {
         columns,
         rows,
         font: if settings.is("variant", "A02") { Font::A02 } else { Font::A00 },
-        ink: settings.color("color").unwrap_or(Color::BLACK),
-        background: shade.or(settings.color("background")).unwrap_or(Color::WHITE),
+        text_color: settings.color("color").unwrap_or(Color::BLACK),
+        background: background_color(settings),
     };
-    blueprint.size = drawing::size(&glass);
+    blueprint.size = drawing::module_size(&panel);
     let connector = if settings.is("pins", "i2c") {
-        Connector::backpack(blueprint, settings.count("i2cAddress") as u8, drawing::backpack_pins())
+        Connector::backpack(blueprint, settings.count("i2cAddress") as u8, drawing::BACKPACK_POSITIONS)
     } else {
-        Connector::header(blueprint, settings.timebase, drawing::header_pins(&glass))
+        Connector::header(blueprint, settings.timebase, drawing::header_positions(&panel))
     };
-    Ok(Box::new(Lcd { glass, connector, bus: LcdBus::new(settings.timebase) }))
+    Ok(Box::new(Lcd { panel, connector, bus: LcdBus::new(settings.timebase) }))
+}
+
+/// The colour of the backlight. Wokwi has its own shades of `green` and `blue`.
+fn background_color(settings: &Settings) -> Color {
+    if settings.is("background", "green") {
+        Color::rgb(0x6cb201)
+    } else if settings.is("background", "blue") {
+        Color::rgb(0x000eff)
+    } else {
+        settings.color("background").unwrap_or(Color::WHITE)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct Lcd {
-    glass: Glass,
+    panel: Panel,
     connector: Connector,
     bus: LcdBus,
 }
@@ -94,23 +114,26 @@ impl Part for Lcd {
         self.connector.update(&mut self.bus, io);
     }
 
+    /// Updates the data pins when the busy flag falls during a read.
     fn wake(&mut self, io: &mut Io) {
         self.inputs_changed(io);
     }
 
-    fn view(&self, _: u64) -> Option<View> {
-        Some(View::Text(self.glass.text(&self.bus.controller)))
+    fn view(&self, _now: u64) -> Option<View> {
+        Some(View::Text(self.panel.text(&self.bus.controller)))
     }
 
     fn frame_buffer(&self, now: u64) -> Option<Grid<u32>> {
-        Some(self.glass.screenshot(&self.bus.controller, self.connector.backlight(now) > 0.0, now))
+        let is_backlit = self.connector.backlight(now) > 0.0;
+        Some(self.panel.screenshot(&self.bus.controller, is_backlit, now))
     }
 
     fn draw_body(&self, art: &mut Art) {
-        drawing::module(art, &self.glass, matches!(self.connector, Connector::Backpack { .. }));
+        let has_backpack = matches!(self.connector, Connector::Backpack { .. });
+        drawing::draw_module(art, &self.panel, has_backpack);
     }
 
     fn draw_state(&self, art: &mut Art, now: u64) {
-        drawing::picture(art, &self.glass, &self.bus.controller, self.connector.backlight(now), now);
+        drawing::draw_contents(art, &self.panel, &self.bus.controller, self.connector.backlight(now), now);
     }
 }

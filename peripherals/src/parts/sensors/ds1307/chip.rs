@@ -1,96 +1,123 @@
-//! The DS1307's 64 registers and its divider, computed from the time when they are looked at.
+//! The DS1307's 64 registers and its square wave. The time is worked out only when it is needed, so the clock sets no
+//! alarm to tick.
 
 use super::calendar::{self, Calendar, SECONDS};
 use crate::base::NEVER;
 
+// The addresses that follow the calendar's registers.
 const CONTROL: usize = calendar::REGISTERS;
-const RAM: usize = 8;
+const RAM_START: usize = 8;
 const ADDRESSES: usize = 64;
 
-/// The bits of the control register ("Control Register" in the datasheet).
+// The bits of the control register ("Control Register" in the datasheet).
 const OUT: u8 = 0x80;
 const SQWE: u8 = 0x10;
 const RATE_SELECT: u8 = 0x03;
-const RATES: [u128; 4] = [1, 4096, 8192, 32_768];
+/// The square wave's frequency for each value of [`RATE_SELECT`].
+const RATES_HZ: [u128; 4] = [1, 4096, 8192, 32_768];
 
+/// The state of the pin SQW/OUT at one instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct SquareWave {
+    /// Whether the chip lets the pin float, and does not pull it low.
+    pub is_released: bool,
+    /// When the pin next changes, or [`NEVER`].
+    pub next_edge: u64,
+}
+
+/// The state of a DS1307.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Ds1307 {
-    /// Cycles in a second.
+    /// The number of the circuit's cycles in a second.
     hz: u64,
-    /// What the counters held in the second that began at `since`.
+    /// The date and the time during the second that began at `second_start`.
     calendar: Calendar,
-    since: u64,
-    /// The copy that the bus reads, so that no carry can fall between two bytes.
+    /// When the seconds last counted or were written, as far as `calendar` has been brought up to date.
+    second_start: u64,
+    /// The copy of the calendar that the bus reads, so that no carry can fall between two bytes.
     latched: Calendar,
     control: u8,
-    ram: [u8; ADDRESSES - RAM],
+    ram: [u8; ADDRESSES - RAM_START],
+    /// The register pointer: the address of the next read or write.
     pointer: usize,
 }
 
 impl Ds1307 {
+    /// Makes a chip that holds `calendar` at time zero.
     pub fn new(calendar: Calendar, hz: u64) -> Self {
-        Self { hz, calendar, since: 0, latched: calendar, control: RATE_SELECT, ram: [0; _], pointer: 0 }
+        Self { hz, calendar, second_start: 0, latched: calendar, control: RATE_SELECT, ram: [0; _], pointer: 0 }
     }
 
+    /// The date and the time at `now`.
     pub fn calendar(&self, now: u64) -> Calendar {
-        self.calendar.after(now.saturating_sub(self.since) / self.hz)
+        let seconds = now.saturating_sub(self.second_start) / self.hz;
+        self.calendar.after(seconds)
     }
 
+    /// Brings the stored calendar up to `now`.
     fn catch_up(&mut self, now: u64) {
         self.calendar = self.calendar(now);
-        self.since = now - (now - self.since) % self.hz;
+        let cycles_into_second = (now - self.second_start) % self.hz;
+        self.second_start = now - cycles_into_second;
     }
 
+    /// Copies the date and the time for reading, as the chip does at every START.
     pub fn latch(&mut self, now: u64) {
         self.catch_up(now);
         self.latched = self.calendar;
     }
 
-    pub fn point_at(&mut self, address: u8) {
+    pub fn set_pointer(&mut self, address: u8) {
         self.pointer = usize::from(address) % ADDRESSES;
     }
 
-    fn next_address(&mut self) -> usize {
-        let address = self.pointer;
-        self.pointer = (address + 1) % ADDRESSES;
-        address
+    fn advance_pointer(&mut self) {
+        self.pointer = (self.pointer + 1) % ADDRESSES;
     }
 
+    /// Reads the register at the pointer, and moves the pointer on.
     pub fn read(&mut self) -> u8 {
-        match self.next_address() {
+        let byte = match self.pointer {
             register @ ..CONTROL => self.latched.read(register),
             CONTROL => self.control,
-            address => self.ram[address - RAM],
-        }
+            address => self.ram[address - RAM_START],
+        };
+        self.advance_pointer();
+        byte
     }
 
+    /// Writes the register at the pointer, and moves the pointer on.
     pub fn write(&mut self, byte: u8, now: u64) {
-        match self.next_address() {
+        match self.pointer {
             register @ ..CONTROL => {
                 self.catch_up(now);
                 self.calendar.write(register, byte);
+                // Writing the seconds resets the divider.
                 if register == SECONDS {
-                    self.since = now;
+                    self.second_start = now;
                 }
             }
             CONTROL => self.control = byte & (OUT | SQWE | RATE_SELECT),
-            address => self.ram[address - RAM] = byte,
+            address => self.ram[address - RAM_START] = byte,
         }
+        self.advance_pointer();
     }
 
-    /// Whether SQW/OUT is released, and when that next changes. The 1 Hz wave falls as the seconds count.
-    pub fn square_wave(&self, now: u64) -> (bool, u64) {
+    /// The state of SQW/OUT at `now`. The 1 Hz wave falls as the seconds count.
+    pub fn square_wave(&self, now: u64) -> SquareWave {
         if self.control & SQWE == 0 {
-            return (self.control & OUT != 0, NEVER);
+            return SquareWave { is_released: self.control & OUT != 0, next_edge: NEVER };
         }
-        // Halting takes a write to the seconds, which clears the divider.
+        // Halting the clock takes a write to the seconds, which clears the divider, so the wave stops low.
         if self.calendar.is_halted() {
-            return (false, NEVER);
+            return SquareWave { is_released: false, next_edge: NEVER };
         }
-        // Counting edges from `since` keeps the rate exact when a half period is no whole number of cycles.
-        let (edges_a_second, hz) = (2 * RATES[usize::from(self.control & RATE_SELECT)], u128::from(self.hz));
-        let edges = u128::from(now - self.since) * edges_a_second / hz;
-        (edges % 2 == 1, self.since + ((edges + 1) * hz).div_ceil(edges_a_second) as u64)
+        // Counting edges from `second_start` keeps the rate exact when half a period is not a whole number of cycles.
+        let edges_per_second = 2 * RATES_HZ[usize::from(self.control & RATE_SELECT)];
+        let hz = u128::from(self.hz);
+        let edges = u128::from(now - self.second_start) * edges_per_second / hz;
+        let next_edge = self.second_start + ((edges + 1) * hz).div_ceil(edges_per_second) as u64;
+        SquareWave { is_released: edges % 2 == 1, next_edge }
     }
 }
 
@@ -98,18 +125,27 @@ impl Ds1307 {
 mod tests {
     use super::*;
 
+    fn write_register(chip: &mut Ds1307, address: usize, byte: u8, now: u64) {
+        chip.set_pointer(address as u8);
+        chip.write(byte, now);
+    }
+
     #[test]
     fn the_square_wave_needs_alarms_only_while_it_runs() {
+        const CLOCK_HALT: u8 = 0x80;
         let mut chip = Ds1307::new(Calendar::new([0, 0, 0, 1, 1, 1, 0]), 1000);
-        assert_eq!(chip.square_wave(0), (false, NEVER));
-        let mut after_writing = |address, byte, now| {
-            chip.point_at(address);
-            chip.write(byte, now);
-            chip.square_wave(now)
-        };
-        assert_eq!(after_writing(7, SQWE, 2700), (true, 3000));
-        assert_eq!(after_writing(0, 0x80, 2800), (false, NEVER));
-        assert_eq!(after_writing(0, 0x00, 2900), (false, 3400));
-        assert_eq!(after_writing(7, OUT, 3000), (true, NEVER));
+        assert_eq!(chip.square_wave(0), SquareWave { is_released: false, next_edge: NEVER });
+
+        write_register(&mut chip, CONTROL, SQWE, 2700);
+        assert_eq!(chip.square_wave(2700), SquareWave { is_released: true, next_edge: 3000 });
+
+        write_register(&mut chip, SECONDS, CLOCK_HALT, 2800);
+        assert_eq!(chip.square_wave(2800), SquareWave { is_released: false, next_edge: NEVER });
+
+        write_register(&mut chip, SECONDS, 0, 2900);
+        assert_eq!(chip.square_wave(2900), SquareWave { is_released: false, next_edge: 3400 });
+
+        write_register(&mut chip, CONTROL, OUT, 3000);
+        assert_eq!(chip.square_wave(3000), SquareWave { is_released: true, next_edge: NEVER });
     }
 }

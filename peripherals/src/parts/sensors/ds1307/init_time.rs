@@ -1,15 +1,23 @@
-//! Reads the attribute `initTime`.
+//! Parses the DS1307's attribute `initTime`, which is `now`, `0` or an ISO 8601 date.
 
 use std::ops::RangeInclusive;
 
 use super::calendar::{Calendar, days_in};
 
-/// What `now` stands for. The host's clock would make every run different.
+/// The time that `now` stands for. The host's clock would make every run different.
 const NOW: &str = "2026-01-01T12:00:00";
+/// The time that `0` stands for.
 const ZERO: &str = "2000-01-01T00:00:00";
-const FORM: &str = "must be `now`, `0` or a date such as `2024-02-29T13:45:00`";
+const BAD_FORMAT: &str = "must be `now`, `0` or a date such as `2024-02-29T13:45:00`";
 
-/// The registers for this text, or what is wrong with it, to follow the word "but".
+/// A time of day as it is written, before its fields are checked.
+struct TimeOfDay {
+    hour: u32,
+    minute: u32,
+    second: u32,
+}
+
+/// Parses `text` into the clock's registers. An error is worded to follow "`initTime` is …, but".
 pub(super) fn parse(text: &str) -> Result<Calendar, String> {
     let text = text.trim().to_ascii_uppercase();
     let text = match text.as_str() {
@@ -18,52 +26,79 @@ pub(super) fn parse(text: &str) -> Result<Calendar, String> {
         other => other,
     };
     let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, "00:00"));
-    let (Some(&[year, month, date]), Some((hour, minute, second))) = (numbers(date, '-', 4).as_deref(), clock(time))
-    else {
-        return Err(FORM.into());
-    };
-    let month = within("month", month, 1..=12)?;
-    let is_leap_year = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    let date = within("day of that month", date, 1..=days_in(month, is_leap_year))?;
-    let (hour, minute) = (within("hour", hour, 0..=23)?, within("minute", minute, 0..=59)?);
-    let second = within("second", second, 0..=59)?;
+    let date = parse_fields(date, '-', 4).ok_or(BAD_FORMAT)?;
+    let [year, month, day] = date[..] else { return Err(BAD_FORMAT.into()) };
+    let time = parse_time(time).ok_or(BAD_FORMAT)?;
 
-    // Days since the Saturday on which the year 0 began. Sunday is 1, as in the datasheet's example.
-    let leap_days = year.div_ceil(4) - year.div_ceil(100) + year.div_ceil(400);
-    let in_year = (1..month).map(|month| u32::from(days_in(month, is_leap_year))).sum::<u32>() + u32::from(date) - 1;
-    let weekday = (365 * year + leap_days + in_year + 6) % 7 + 1;
-    Ok(Calendar::new([second, minute, hour, weekday as u8, date, month, (year % 100) as u8]))
+    let month = check_range("month", month, 1..=12)?;
+    let day = check_range("day of that month", day, 1..=days_in(month, is_leap_year(year)))?;
+    let hour = check_range("hour", time.hour, 0..=23)?;
+    let minute = check_range("minute", time.minute, 0..=59)?;
+    let second = check_range("second", time.second, 0..=59)?;
+    Ok(Calendar::new([second, minute, hour, weekday(year, month, day), day, month, (year % 100) as u8]))
 }
 
-/// `HH:MM` or `HH:MM:SS`. A fraction of a second and a time zone are checked and dropped.
-fn clock(text: &str) -> Option<(u32, u32, u32)> {
-    let time = match text.split_once(['+', '-']) {
-        Some((time, zone)) => numbers(zone, ':', 2).or_else(|| numbers(zone, ':', 4)).map(|_| time)?,
-        None => text.strip_suffix('Z').unwrap_or(text),
-    };
+fn is_leap_year(year: u32) -> bool {
+    year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400))
+}
+
+/// The day of the week of a date. Sunday is 1, as in the datasheet's example.
+fn weekday(year: u32, month: u8, day: u8) -> u8 {
+    let earlier_leap_years = year.div_ceil(4) - year.div_ceil(100) + year.div_ceil(400);
+    let mut days_since_year_0 = 365 * year + earlier_leap_years + u32::from(day - 1);
+    for earlier_month in 1..month {
+        days_since_year_0 += u32::from(days_in(earlier_month, is_leap_year(year)));
+    }
+    // The year 0 began on a Saturday, which is six days after a Sunday.
+    ((days_since_year_0 + 6) % 7 + 1) as u8
+}
+
+/// Parses `HH:MM` or `HH:MM:SS`. A fraction of a second and a time zone are checked, and then ignored.
+fn parse_time(text: &str) -> Option<TimeOfDay> {
+    let time = strip_time_zone(text)?;
     let (time, fraction) = time.split_once('.').unwrap_or((time, "0"));
-    match (numbers(time, ':', 2)?.as_slice(), is_digits(fraction)) {
-        (&[hour, minute], true) => Some((hour, minute, 0)),
-        (&[hour, minute, second], true) => Some((hour, minute, second)),
+    if !is_digits(fraction) {
+        return None;
+    }
+    match parse_fields(time, ':', 2)?[..] {
+        [hour, minute] => Some(TimeOfDay { hour, minute, second: 0 }),
+        [hour, minute, second] => Some(TimeOfDay { hour, minute, second }),
         _ => None,
     }
 }
 
-/// Fields of two digits, apart from the first, which has `first_width`.
-fn numbers(text: &str, separator: char, first_width: usize) -> Option<Vec<u32>> {
-    let widths = std::iter::once(first_width).chain(std::iter::repeat(2));
-    let number =
-        |(field, width): (&str, usize)| field.parse().ok().filter(|_| field.len() == width && is_digits(field));
-    text.split(separator).zip(widths).map(number).collect()
+/// Removes a time zone such as `Z`, `+02:00` or `-0530`. Returns `None` if the zone is malformed.
+fn strip_time_zone(text: &str) -> Option<&str> {
+    let Some((time, zone)) = text.split_once(['+', '-']) else {
+        return Some(text.strip_suffix('Z').unwrap_or(text));
+    };
+    let is_valid = parse_fields(zone, ':', 2).is_some() || parse_fields(zone, ':', 4).is_some();
+    if is_valid { Some(time) } else { None }
+}
+
+/// Parses numbers with `separator` between them. The first must have `first_width` digits, and the others two.
+fn parse_fields(text: &str, separator: char, first_width: usize) -> Option<Vec<u32>> {
+    let mut numbers = Vec::new();
+    for field in text.split(separator) {
+        let width = if numbers.is_empty() { first_width } else { 2 };
+        if field.len() != width || !is_digits(field) {
+            return None;
+        }
+        numbers.push(field.parse().ok()?);
+    }
+    Some(numbers)
 }
 
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn within(what: &str, value: u32, range: RangeInclusive<u8>) -> Result<u8, String> {
-    let refusal = || format!("the {what} must be from {} to {}", range.start(), range.end());
-    u8::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(refusal)
+/// Returns `value` if it is within `range`, and otherwise an error that names the field.
+fn check_range(field: &str, value: u32, range: RangeInclusive<u8>) -> Result<u8, String> {
+    match u8::try_from(value) {
+        Ok(value) if range.contains(&value) => Ok(value),
+        _ => Err(format!("the {field} must be from {} to {}", range.start(), range.end())),
+    }
 }
 
 #[cfg(test)]
@@ -83,9 +118,9 @@ mod tests {
     }
 
     #[test]
-    fn a_refusal_gives_its_cause() {
+    fn an_error_gives_its_cause() {
         for text in ["today", "19-11-2019", "2019-11", "2019-11-19T", "2019-11-19T11:41:56+", "2019-11-19T11:41:5é"] {
-            assert_eq!(parse(text), Err(FORM.into()), "{text}");
+            assert_eq!(parse(text), Err(BAD_FORMAT.into()), "{text}");
         }
         assert_eq!(parse("2100-02-29").unwrap_err(), "the day of that month must be from 1 to 28");
         assert_eq!(parse("2024-13-01").unwrap_err(), "the month must be from 1 to 12");

@@ -1,0 +1,33 @@
+//! Finds the rising and falling edges of a logic input.
+
+/// A change of a logic level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edge {
+    Rising,
+    Falling,
+}
+
+/// The last level seen on an input, which is low by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct EdgeDetector {
+    high: bool,
+}
+
+impl EdgeDetector {
+    /// Makes a detector for an input that is at this level.
+    pub fn new(high: bool) -> Self {
+        Self { high }
+    }
+
+    /// Records the input's level, and returns the edge if the level has changed.
+    #[inline]
+    pub fn update(&mut self, high: bool) -> Option<Edge> {
+        let was_high = self.high;
+        self.high = high;
+        match (was_high, high) {
+            (false, true) => Some(Edge::Rising),
+            (true, false) => Some(Edge::Falling),
+            _ => None,
+        }
+    }
+}
