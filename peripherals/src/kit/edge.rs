@@ -22,12 +22,10 @@ impl EdgeDetector {
     /// Records the input's level, and returns the edge if the level has changed.
     #[inline]
     pub fn update(&mut self, high: bool) -> Option<Edge> {
-        let was_high = self.high;
-        self.high = high;
-        match (was_high, high) {
-            (false, true) => Some(Edge::Rising),
-            (true, false) => Some(Edge::Falling),
-            _ => None,
+        if high == self.high {
+            return None;
         }
+        self.high = high;
+        Some(if high { Edge::Rising } else { Edge::Falling })
     }
 }

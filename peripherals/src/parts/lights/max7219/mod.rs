@@ -174,14 +174,15 @@ impl Part for Max7219Matrix {
     }
 
     fn inputs_changed(&mut self, io: &mut Io) {
-        let clk_edge = self.clk.update(io.high(CLK));
-        let cs_edge = self.cs.update(io.high(CS));
-        match clk_edge {
+        let clk_high = io.high(CLK);
+        let cs_high = io.high(CS);
+        match self.clk.update(clk_high) {
             Some(Edge::Rising) => self.shift_in(io.high(DIN)),
             Some(Edge::Falling) => io.drive(DOUT, Drive::output(self.next_dout)),
             None => {}
         }
         // The latch comes second, because `CS` may rise together with the last clock.
+        let cs_edge = self.cs.update(cs_high);
         if cs_edge == Some(Edge::Rising) {
             self.latch();
         }
