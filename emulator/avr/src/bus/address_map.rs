@@ -5,49 +5,67 @@ use crate::pins::Pin;
 use crate::units::Register;
 use crate::units::system::{self, SystemRegister};
 
+/// What answers at an I/O address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
-    /// Reads as zero and ignores writes.
+    /// No register: the address reads as zero and ignores writes.
     Reserved,
-    /// PINx, DDRx and PORTx, by the number of the port.
-    Input(u8),
-    Direction(u8),
-    Data(u8),
+    /// PINx of the port with this number.
+    PortInput(u8),
+    /// DDRx of the port with this number.
+    PortDirection(u8),
+    /// PORTx of the port with this number.
+    PortData(u8),
+    /// A register that governs the whole chip.
     System(SystemRegister),
-    /// By the unit's place in the chip's table.
+    /// A register of the unit with this index in the chip's table.
     Unit(u8, Register),
-    /// Acts as a reserved address, and names the feature when anything but zero is written.
+    /// A register of the named feature, which the emulator lacks. It acts as a reserved address, and reports the
+    /// feature when anything but zero is written.
     NotModelled(&'static str),
 }
 
+/// The [`Target`] of every I/O address of one type of chip.
 #[derive(Debug)]
 pub(crate) struct AddressMap {
+    /// The target of each data address below the SRAM.
     targets: Vec<Target>,
+    /// For each port, the bits that have pins.
     port_pins: [u8; Pin::PORTS],
 }
 
 impl AddressMap {
+    /// Builds the map from a chip's table.
     pub fn of(chip: &Chip) -> Self {
-        let ports = chip.ports.iter().flat_map(|port| {
+        let targets = vec![Target::Reserved; chip.layout.ram_start.into()];
+        let mut map = Self { targets, port_pins: [0; Pin::PORTS] };
+        for port in chip.ports {
             let number = port.letter - b'A';
-            (port.base..).zip([Target::Input(number), Target::Direction(number), Target::Data(number)])
-        });
-        let second_prr = (chip.power_bits > 0xff).then_some((0x65, SystemRegister::Prr(1)));
-        let system =
-            system::REGISTERS.into_iter().chain(second_prr).map(|(at, register)| (at, Target::System(register)));
-        let units = chip.units.iter().zip(0..).flat_map(|(spec, unit)| {
-            spec.registers().into_iter().map(move |(at, register)| (at, Target::Unit(unit, register)))
-        });
-        let missing = chip.not_modelled.iter().map(|&(at, feature)| (at, Target::NotModelled(feature)));
-
-        let mut targets = vec![Target::Reserved; chip.layout.ram_start.into()];
-        for (address, target) in ports.chain(system).chain(units).chain(missing) {
-            debug_assert_eq!(targets[usize::from(address)], Target::Reserved, "two registers at {address:#x}");
-            targets[usize::from(address)] = target;
+            map.port_pins[usize::from(number)] = port.pins;
+            map.insert(port.base, Target::PortInput(number));
+            map.insert(port.base + 1, Target::PortDirection(number));
+            map.insert(port.base + 2, Target::PortData(number));
         }
-        let mut port_pins = [0; Pin::PORTS];
-        chip.ports.iter().for_each(|port| port_pins[usize::from(port.letter - b'A')] = port.pins);
-        Self { targets, port_pins }
+        for (address, register) in system::REGISTERS {
+            map.insert(address, Target::System(register));
+        }
+        if chip.power_bits > 0xff {
+            map.insert(system::PRR1_ADDRESS, Target::System(SystemRegister::Prr(1)));
+        }
+        for (index, spec) in chip.units.iter().enumerate() {
+            for (address, register) in spec.registers() {
+                map.insert(address, Target::Unit(index as u8, register));
+            }
+        }
+        for &(address, feature) in chip.not_modelled {
+            map.insert(address, Target::NotModelled(feature));
+        }
+        map
+    }
+
+    fn insert(&mut self, address: u16, target: Target) {
+        debug_assert_eq!(self.get(address), Target::Reserved, "two registers at {address:#x}");
+        self.targets[usize::from(address)] = target;
     }
 
     /// The bits of a port that have pins.
@@ -56,6 +74,7 @@ impl AddressMap {
         self.port_pins[usize::from(port)]
     }
 
+    /// What answers at a data address.
     #[inline]
     pub fn get(&self, address: u16) -> Target {
         self.targets.get(usize::from(address)).copied().unwrap_or(Target::Reserved)

@@ -4,8 +4,9 @@ use super::{AddressMap, Scheduler, Target};
 use crate::cpu::Bus;
 use crate::outside::{ChipEvent, Outside};
 use crate::units::system::SystemRegister;
-use crate::units::{Ramp, Reading};
+use crate::units::{Ramp, Reading, Register};
 
+/// The chip's I/O registers, as a [`Bus`] for the CPU. It only borrows, and is put together for each batch.
 pub(crate) struct IoBus<'a> {
     pub map: &'a AddressMap,
     pub scheduler: &'a mut Scheduler,
@@ -13,54 +14,62 @@ pub(crate) struct IoBus<'a> {
 }
 
 impl IoBus<'_> {
-    /// Everything due by `time` must have happened.
+    /// What a read at `time` would give and do, without doing it. Everything due by `time` must have happened.
     pub fn peek(&mut self, address: u16, time: u64) -> Reading {
-        let (ports, system) = (&self.scheduler.shared.ports, &self.scheduler.shared.system);
+        let ports = &self.scheduler.shared.ports;
+        let system = &self.scheduler.shared.system;
         let reading = match self.map.get(address) {
             Target::Reserved | Target::NotModelled(_) => Reading::setting(0),
-            Target::Input(port) => {
+            Target::PortInput(port) => {
                 let reading = Reading::status(ports.input(port.into(), time, system.period()));
-                let settled = ports.settled_at(system.period());
-                if time < settled { reading.until(settled) } else { reading }
+                let settled_at = ports.settled_at(system.period());
+                if time < settled_at { reading.until(settled_at) } else { reading }
             }
-            Target::Direction(port) => Reading::setting(ports.direction(port.into())),
-            Target::Data(port) => Reading::setting(ports.data(port.into())),
+            Target::PortDirection(port) => Reading::setting(ports.direction(port.into())),
+            Target::PortData(port) => Reading::setting(ports.data(port.into())),
             Target::System(register) => system.peek(register, time),
-            Target::Unit(index, register) => {
-                let reading = self.scheduler.call(index.into(), time, self.outside, |unit, cx| {
-                    unit.catch_up(cx.now);
-                    unit.peek(register, cx)
-                });
-                let time_of = |tick: u64| self.scheduler.time_of(index.into(), tick);
-                let ramp = reading.ramp.map(|ramp| Ramp {
-                    first_step: time_of(ramp.first_step),
-                    shift: ramp.shift + self.scheduler.shared.system.clock_shift,
-                    until: time_of(ramp.until).min(self.scheduler.next_event()),
-                    ..ramp
-                });
-                Reading { ramp, ..reading.until(time_of(reading.holds_until)) }
-            }
+            Target::Unit(index, register) => self.peek_unit(index.into(), register, time),
         };
         reading.until(reading.holds_until.min(self.scheduler.next_event()))
     }
 
-    /// SBI and CBI act on one bit, so the others are written as whatever leaves them alone (section 8.5).
+    /// Peeks at a unit's register, and converts the times in the answer from the unit's ticks to oscillator cycles.
+    #[inline(always)]
+    fn peek_unit(&mut self, index: usize, register: Register, time: u64) -> Reading {
+        let reading = self.scheduler.call(index, time, self.outside, |unit, cx| {
+            unit.catch_up(cx.now);
+            unit.peek(register, cx)
+        });
+        let time_of = |tick: u64| self.scheduler.time_of(index, tick);
+        let ramp = reading.ramp.map(|ramp| Ramp {
+            first_step: time_of(ramp.first_step),
+            shift: ramp.shift + self.scheduler.shared.system.clock_shift,
+            until: time_of(ramp.until).min(self.scheduler.next_event()),
+            ..ramp
+        });
+        Reading { ramp, holds_until: time_of(reading.holds_until), ..reading }
+    }
+
+    /// The byte that SBI or CBI writes. They act on one bit, so the others are written as whatever leaves them alone
+    /// (section 8.5).
     fn merge_bit(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u8 {
         match self.map.get(address) {
-            Target::Input(_) => value,
+            Target::PortInput(_) => value,
             Target::Unit(_, register) if register.is_all_flags() => value,
-            Target::Direction(port) => self.scheduler.shared.ports.direction(port.into()) & !mask | value,
-            Target::Data(port) => self.scheduler.shared.ports.data(port.into()) & !mask | value,
+            Target::PortDirection(port) => self.scheduler.shared.ports.direction(port.into()) & !mask | value,
+            Target::PortData(port) => self.scheduler.shared.ports.data(port.into()) & !mask | value,
             _ => self.peek(address, time).value & !mask | value,
         }
     }
 
+    /// Writes any register, and gives the cycles for which that halts the CPU. [`Bus::write`] has a short cut for
+    /// PORTx.
     #[inline(never)]
-    fn write_any(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
+    fn write_slow(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
         self.scheduler.catch_up(time, self.outside);
         let value = if mask == 0xff { value } else { self.merge_bit(address, value, mask, time) };
         let ports = &mut self.scheduler.shared.ports;
-        let existing = |port: u8| value & self.map.port_pins(port);
+        let bonded_bits = |port: u8| value & self.map.port_pins(port);
         match self.map.get(address) {
             Target::Reserved => {}
             Target::NotModelled(_) if value == 0 => {}
@@ -68,10 +77,10 @@ impl IoBus<'_> {
                 self.outside.report(time, ChipEvent::NotModelled(feature));
                 self.scheduler.exit_requested = true;
             }
-            // Section 14.2.2.
-            Target::Input(port) => ports.set_data(port.into(), ports.data(port.into()) ^ existing(port)),
-            Target::Direction(port) => ports.set_direction(port.into(), existing(port)),
-            Target::Data(port) => ports.set_data(port.into(), existing(port)),
+            // Writing a one to PINx toggles that bit of PORTx (section 14.2.2).
+            Target::PortInput(port) => ports.set_data(port.into(), ports.data(port.into()) ^ bonded_bits(port)),
+            Target::PortDirection(port) => ports.set_direction(port.into(), bonded_bits(port)),
+            Target::PortData(port) => ports.set_data(port.into(), bonded_bits(port)),
             Target::System(register) => self.write_system(register, value, time),
             Target::Unit(index, register) => {
                 if self.scheduler.is_powered(index.into()) {
@@ -80,9 +89,10 @@ impl IoBus<'_> {
             }
         }
         self.scheduler.settle(time, self.outside);
-        std::mem::take(&mut self.scheduler.shared.halt)
+        std::mem::take(&mut self.scheduler.shared.halt_cycles)
     }
 
+    /// Writes a system register, and passes its effect on to the ports or the clocks.
     fn write_system(&mut self, register: SystemRegister, value: u8, time: u64) {
         let shared = &mut self.scheduler.shared;
         shared.system.write(register, value, time);
@@ -98,10 +108,11 @@ impl Bus for IoBus<'_> {
     #[inline]
     fn read(&mut self, address: u16, time: u64) -> u8 {
         self.scheduler.catch_up(time, self.outside);
-        let (ports, system) = (&self.scheduler.shared.ports, &self.scheduler.shared.system);
+        let ports = &self.scheduler.shared.ports;
+        let system = &self.scheduler.shared.system;
         match self.map.get(address) {
-            Target::Input(port) => ports.input(port.into(), time, system.period()),
-            Target::Data(port) => ports.data(port.into()),
+            Target::PortInput(port) => ports.input(port.into(), time, system.period()),
+            Target::PortData(port) => ports.data(port.into()),
             Target::Unit(index, register) => {
                 let value = self.scheduler.call(index.into(), time, self.outside, |unit, cx| unit.read(register, cx));
                 self.scheduler.settle(time, self.outside);
@@ -115,12 +126,12 @@ impl Bus for IoBus<'_> {
     fn write(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
         self.scheduler.io_writes += 1;
         match self.map.get(address) {
-            Target::Data(port) if time < self.scheduler.next_event() => {
+            Target::PortData(port) if time < self.scheduler.next_event() => {
                 let mask = mask & self.map.port_pins(port);
                 self.scheduler.write_port(port.into(), value, mask, time, self.outside);
                 0
             }
-            _ => self.write_any(address, value, mask, time),
+            _ => self.write_slow(address, value, mask, time),
         }
     }
 

@@ -4,31 +4,39 @@ use crate::chip::Chip;
 use crate::clock::{Clock, ClockSource, NEVER};
 use crate::compare::Differences;
 use crate::outside::Outside;
-use crate::pins::{Pin, Ports};
+use crate::pins::{DriveChange, Pin, Ports};
 use crate::units::system::{SleepMode, System};
-use crate::units::{Context, InterruptRequests, SharedState, Signal, Unit, UnitSpec};
+use crate::units::{Context, InterruptRequests, MAX_VECTORS, SharedState, Signal, Unit, UnitSpec};
 
-/// Units that answer each other through their pins get this many rounds at one instant.
+/// The most rounds of settling at one instant, for units that answer each other through their pins.
 const MAX_ROUNDS: usize = 32;
 
+/// One unit, with what the scheduler keeps about it.
 #[derive(Clone, Debug)]
 struct UnitSlot {
     spec: &'static dyn UnitSpec,
     unit: Box<dyn Unit>,
     clock: Clock,
-    watched: u128,
-    /// In oscillator cycles.
+    /// The pins of whose changes the unit is told.
+    watched_pins: u128,
+    /// The oscillator cycle at which the unit next acts.
     deadline: u64,
 }
 
 impl UnitSlot {
+    /// The slot of a unit that is reset at `time`.
+    fn new(spec: &'static dyn UnitSpec, time: u64) -> Self {
+        Self { spec, unit: spec.build(), clock: Clock::starting(time, 0), watched_pins: 0, deadline: NEVER }
+    }
+
+    /// Notes how two slots differ.
     fn compare(&self, other: &Self, differences: &mut Differences) {
         // The spec is a row of the chip's table, and the chips are compared by name.
-        let Self { spec, unit, clock, watched, deadline } = self;
+        let Self { spec, unit, clock, watched_pins, deadline } = self;
         let name = UnitName { spec: *spec, unit: unit.as_ref() };
         differences.value(&name, unit.as_ref(), other.unit.as_ref());
         differences.value(format_args!("the clock of {name}"), clock, &other.clock);
-        differences.value(format_args!("the pins watched by {name}"), watched, &other.watched);
+        differences.value(format_args!("the pins watched by {name}"), watched_pins, &other.watched_pins);
         differences.value(format_args!("the deadline of {name}"), deadline, &other.deadline);
     }
 }
@@ -50,28 +58,33 @@ impl std::fmt::Display for UnitName<'_> {
     }
 }
 
+/// Holds a chip's units, and lets each of them and the outside act at its deadline.
+///
 /// At equal times the outside acts first, then the units in the order of the chip's table.
 #[derive(Clone, Debug)]
 pub(crate) struct Scheduler {
     slots: Vec<UnitSlot>,
     pub shared: SharedState,
     /// The pins that any unit watches.
-    watched: u128,
+    watched_pins: u128,
+    /// The oscillator cycle at which the outside next changes by itself.
     outside_deadline: u64,
+    /// The earliest deadline of any unit.
     unit_deadline: u64,
-    /// The outside was told something, so it must be sensed again.
+    /// Whether the outside was told something, so that it must be sensed again.
     pins_dirty: bool,
     /// How many writes the I/O bus has taken.
     pub io_writes: u64,
-    /// The RESET pin is low.
+    /// Whether the RESET pin is low.
     pub reset_held: bool,
-    /// Something happened that the CPU must not run past.
+    /// Whether something happened that the CPU must not run past, so that it has to leave its batch.
     pub exit_requested: bool,
 }
 
 impl Scheduler {
+    /// A scheduler that has no units until its first [`reset`](Self::reset).
     pub fn empty(hz: u64, eeprom: Vec<u8>) -> Self {
-        let interrupts = InterruptRequests { pending: 0, units: [0; 64] };
+        let interrupts = InterruptRequests { pending: 0, units: [0; MAX_VECTORS] };
         Self {
             slots: Vec::new(),
             shared: SharedState {
@@ -81,10 +94,10 @@ impl Scheduler {
                 signals: Vec::new(),
                 hz,
                 eeprom,
-                halt: 0,
+                halt_cycles: 0,
                 core_requests: Vec::new(),
             },
-            watched: 0,
+            watched_pins: 0,
             outside_deadline: NEVER,
             unit_deadline: NEVER,
             pins_dirty: false,
@@ -96,22 +109,18 @@ impl Scheduler {
 
     /// Gives every unit and register its reset value.
     pub fn reset(&mut self, chip: &Chip, reset_flags: u8, time: u64, outside: &mut dyn Outside) {
-        let slot = |&spec: &&'static dyn UnitSpec| UnitSlot {
-            spec,
-            unit: spec.build(),
-            clock: Clock::starting(time, 0),
-            watched: 0,
-            deadline: NEVER,
-        };
-        self.slots = chip.units.iter().map(slot).collect();
+        self.slots = chip.units.iter().map(|&spec| UnitSlot::new(spec, time)).collect();
         self.shared.ports.reset();
         self.shared.system = System::after_reset(reset_flags, chip.power_bits);
         self.shared.interrupts.pending = 0;
-        (self.watched, self.unit_deadline, self.pins_dirty) = (0, NEVER, true);
+        self.watched_pins = 0;
+        self.unit_deadline = NEVER;
+        self.pins_dirty = true;
         self.shared.signals.push(Signal::Started);
         self.update_clocks(time, outside);
     }
 
+    /// The oscillator cycle at which a unit or the outside next acts.
     #[inline]
     pub fn next_event(&self) -> u64 {
         self.outside_deadline.min(self.unit_deadline)
@@ -121,11 +130,12 @@ impl Scheduler {
     #[inline]
     pub fn catch_up(&mut self, time: u64, outside: &mut dyn Outside) {
         while self.next_event() <= time {
-            self.next(outside);
+            self.run_next_event(outside);
         }
     }
 
-    fn next(&mut self, outside: &mut dyn Outside) {
+    /// Lets the unit or the outside with the earliest deadline act.
+    fn run_next_event(&mut self, outside: &mut dyn Outside) {
         let due = self.next_event();
         if due == self.outside_deadline {
             self.pins_dirty = true;
@@ -136,7 +146,7 @@ impl Scheduler {
         self.exit_requested |= outside.wants_stop();
     }
 
-    /// Looks at the outside again, since it may have been changed between runs.
+    /// Senses the outside again, since it may have been changed between runs.
     pub fn resume(&mut self, time: u64, outside: &mut dyn Outside) {
         self.pins_dirty = true;
         self.settle(time, outside);
@@ -152,26 +162,29 @@ impl Scheduler {
         action: impl FnOnce(&mut dyn Unit, &mut Context) -> T,
     ) -> T {
         let slot = &mut self.slots[index];
-        let watched = slot.watched;
+        let watched_before = slot.watched_pins;
         let mut cx = Context {
             now: slot.clock.ticks(time),
             time,
-            watched: &mut slot.watched,
-            chip: &mut self.shared,
+            watched_pins: &mut slot.watched_pins,
+            shared: &mut self.shared,
             outside,
             pins_dirty: false,
-            unit: index as u8,
+            unit_index: index as u8,
         };
         let result = action(slot.unit.as_mut(), &mut cx);
         self.pins_dirty |= cx.pins_dirty;
         self.exit_requested |= !self.shared.core_requests.is_empty();
+
         let deadline = slot.clock.time_of(slot.unit.deadline()).max(time);
-        let rewatched = watched != slot.watched;
-        if std::mem::replace(&mut slot.deadline, deadline) != deadline {
-            self.unit_deadline = self.slots.iter().fold(NEVER, |first, slot| first.min(slot.deadline));
+        let deadline_changed = deadline != slot.deadline;
+        let watches_other_pins = watched_before != slot.watched_pins;
+        slot.deadline = deadline;
+        if deadline_changed {
+            self.unit_deadline = self.slots.iter().fold(NEVER, |earliest, slot| earliest.min(slot.deadline));
         }
-        if rewatched {
-            self.watched = self.slots.iter().fold(0, |pins, slot| pins | slot.watched);
+        if watches_other_pins {
+            self.watched_pins = self.slots.iter().fold(0, |pins, slot| pins | slot.watched_pins);
         }
         result
     }
@@ -179,7 +192,7 @@ impl Scheduler {
     /// Carries signals between units, and pin changes to the outside and back, until all is quiet.
     #[inline]
     pub fn settle(&mut self, time: u64, outside: &mut dyn Outside) {
-        if self.pins_dirty || self.shared.ports.is_stale() || !self.shared.signals.is_empty() {
+        if self.pins_dirty || self.shared.ports.is_dirty() || !self.shared.signals.is_empty() {
             self.settle_rounds(time, outside);
         }
     }
@@ -192,31 +205,36 @@ impl Scheduler {
         if changed == 0 {
             return;
         }
-        match ports.flip_output(port, changed) {
-            Some((pin, drive)) if outside.flip(pin, drive, time) => {
+        if let Some((pin, drive)) = ports.flip_output(port, changed) {
+            let outside_has_settled = outside.flip(pin, drive, time);
+            if outside_has_settled {
                 let flipped = ports.flip_level(pin, time);
-                if pin.mask() & self.watched == 0 {
+                if pin.mask() & self.watched_pins == 0 {
                     return;
                 }
-                self.notify(pin.mask(), flipped, time, outside);
+                self.notify_watchers(pin.mask(), flipped, time, outside);
+            } else {
+                self.pins_dirty = true;
             }
-            Some(_) => self.pins_dirty = true,
-            None => ports.set_data(port, ports.data(port) ^ changed),
+        } else {
+            ports.set_data(port, ports.data(port) ^ changed);
         }
         self.settle_rounds(time, outside);
     }
 
+    /// The slow part of [`settle`](Self::settle). In each round the outside takes the chip's drive, and the units hear
+    /// of the levels that result.
     fn settle_rounds(&mut self, time: u64, outside: &mut dyn Outside) {
         for _ in 0..MAX_ROUNDS {
             if !self.shared.signals.is_empty() {
-                self.broadcast(time, outside);
+                self.broadcast_signals(time, outside);
             }
-            let mut stirred = std::mem::take(&mut self.pins_dirty);
-            while let Some((port, changed, drive)) = self.shared.ports.next_change() {
+            let mut must_sense = std::mem::take(&mut self.pins_dirty);
+            while let Some(DriveChange { port, changed, drive }) = self.shared.ports.take_change() {
                 outside.drive(port, changed, drive);
-                stirred = true;
+                must_sense = true;
             }
-            if !stirred {
+            if !must_sense {
                 return;
             }
             let sensed = outside.sense(time);
@@ -225,24 +243,26 @@ impl Scheduler {
             let reset_held = sensed.levels & Pin::RESET.mask() == 0;
             self.exit_requested |= reset_held != self.reset_held || sensed.needs_backtrace;
             self.reset_held = reset_held;
-            if (sensed.touched | flipped) & self.watched == 0 {
+            if (sensed.touched | flipped) & self.watched_pins == 0 {
                 return;
             }
-            self.notify(sensed.touched | flipped, flipped, time, outside);
+            self.notify_watchers(sensed.touched | flipped, flipped, time, outside);
         }
     }
 
+    /// Calls the units that watch any of the `touched` pins. `flipped` holds the pins whose level changed too.
     #[inline(never)]
-    fn notify(&mut self, touched: u128, flipped: u128, time: u64, outside: &mut dyn Outside) {
+    fn notify_watchers(&mut self, touched: u128, flipped: u128, time: u64, outside: &mut dyn Outside) {
         for index in 0..self.slots.len() {
-            if self.slots[index].watched & touched != 0 {
+            if self.slots[index].watched_pins & touched != 0 {
                 self.call(index, time, outside, |unit, cx| unit.pins_changed(flipped, cx));
             }
         }
     }
 
+    /// Gives each waiting signal to every unit, in the order in which they were sent.
     #[cold]
-    fn broadcast(&mut self, time: u64, outside: &mut dyn Outside) {
+    fn broadcast_signals(&mut self, time: u64, outside: &mut dyn Outside) {
         while !self.shared.signals.is_empty() {
             let signal = self.shared.signals.remove(0);
             for index in 0..self.slots.len() {
@@ -254,7 +274,8 @@ impl Scheduler {
     /// Starts, stops and divides each unit's clock as the system registers and the sleep state now say.
     pub fn update_clocks(&mut self, time: u64, outside: &mut dyn Outside) {
         for index in 0..self.slots.len() {
-            let (spec, system) = (self.slots[index].spec, &self.shared.system);
+            let spec = self.slots[index].spec;
+            let system = &self.shared.system;
             let shift = if spec.clock() == ClockSource::Oscillator { 0 } else { system.clock_shift };
             let running = system.runs(spec.clock()) && self.is_powered(index);
             self.slots[index].clock.change(time, shift, running);
@@ -263,15 +284,18 @@ impl Scheduler {
         self.signal(Signal::ClocksChanged, time, outside);
     }
 
+    /// Sends a signal to every unit, and settles.
     pub fn signal(&mut self, signal: Signal, time: u64, outside: &mut dyn Outside) {
         self.shared.signals.push(signal);
         self.settle(time, outside);
     }
 
-    /// A copy in which no unit has put anything off, so that it does not show when each was last looked at.
+    /// A copy in which every lazy unit is up to date, so that it does not show when each was last looked at.
     pub fn caught_up(&self, time: u64) -> Self {
         let mut copy = self.clone();
-        copy.slots.iter_mut().for_each(|slot| slot.unit.catch_up(slot.clock.ticks(time)));
+        for slot in &mut copy.slots {
+            slot.unit.catch_up(slot.clock.ticks(time));
+        }
         copy
     }
 
@@ -280,7 +304,7 @@ impl Scheduler {
         let Self {
             slots,
             shared,
-            watched,
+            watched_pins,
             outside_deadline,
             unit_deadline,
             pins_dirty,
@@ -292,7 +316,7 @@ impl Scheduler {
         for (slot, other_slot) in slots.iter().zip(&other.slots) {
             slot.compare(other_slot, differences);
         }
-        differences.value("the watched pins", watched, &other.watched);
+        differences.value("the watched pins", watched_pins, &other.watched_pins);
         differences.value("the outside's deadline", outside_deadline, &other.outside_deadline);
         differences.value("the units' deadline", unit_deadline, &other.unit_deadline);
         differences.value("pins dirty", pins_dirty, &other.pins_dirty);
@@ -300,7 +324,7 @@ impl Scheduler {
         differences.value("reset held", reset_held, &other.reset_held);
         differences.value("exit requested", exit_requested, &other.exit_requested);
 
-        let SharedState { ports, system, interrupts, signals, hz, eeprom, halt, core_requests } = shared;
+        let SharedState { ports, system, interrupts, signals, hz, eeprom, halt_cycles, core_requests } = shared;
         let other = &other.shared;
         differences.value("the ports", ports, &other.ports);
         differences.value("the system registers", system, &other.system);
@@ -308,10 +332,11 @@ impl Scheduler {
         differences.value("the signals between units", signals, &other.signals);
         differences.value("the units' frequency", hz, &other.hz);
         differences.memory("EEPROM", 0, eeprom, &other.eeprom);
-        differences.value("the cycles to halt", halt, &other.halt);
+        differences.value("the cycles to halt", halt_cycles, &other.halt_cycles);
         differences.value("the core requests", core_requests, &other.core_requests);
     }
 
+    /// Whether PRR leaves the unit with this index on.
     pub fn is_powered(&self, index: usize) -> bool {
         self.slots[index].spec.power_bit().is_none_or(|bit| self.shared.system.is_powered(bit))
     }
@@ -325,10 +350,11 @@ impl Scheduler {
     pub fn wakes_from(&self, mode: SleepMode) -> bool {
         let requests = &self.shared.interrupts;
         let wakes = |vector: usize| self.slots[usize::from(requests.units[vector])].spec.wakes_from(mode);
-        requests.pending != 0 && (0..64).any(|vector| requests.pending >> vector & 1 != 0 && wakes(vector))
+        let is_pending = |vector: usize| requests.pending >> vector & 1 != 0;
+        requests.pending != 0 && (0..MAX_VECTORS).any(|vector| is_pending(vector) && wakes(vector))
     }
 
-    /// Takes the pending interrupt with the lowest vector (section 7.7).
+    /// Takes the pending interrupt with the lowest vector, and gives that vector (section 7.7).
     pub fn acknowledge(&mut self, time: u64, outside: &mut dyn Outside) -> u8 {
         let vector = self.shared.interrupts.pending.trailing_zeros() as u8;
         let index = self.shared.interrupts.units[usize::from(vector)].into();

@@ -14,7 +14,9 @@ pub(crate) fn report(event: ChipEvent, next_pc: Option<u32>, cpu: &Cpu, flash: &
     give_if_needed(next_pc, cpu, flash, outside);
 }
 
-/// Gives the outside a backtrace if it needs one. `next_pc` is as for [`report`].
+/// Gives the outside a backtrace if it needs one.
+///
+/// `next_pc` is the word address after the instruction that is to blame, if one is.
 pub(crate) fn give_if_needed(next_pc: Option<u32>, cpu: &Cpu, flash: &Flash, outside: &mut dyn Outside) {
     if outside.needs_backtrace() {
         let address = next_pc.map(|next_pc| 2 * next_pc.saturating_sub(1));

@@ -54,7 +54,8 @@ impl FloatingPinCheck {
         self.reads_left = READS_PER_ROUND;
     }
 
-    /// The instruction before `next_pc` read the PINx of `port`. Gives an event if a bit that it uses was floating.
+    /// Examines a read of the PINx of `port` by the instruction before `next_pc`. It gives an event if a bit that the
+    /// firmware uses was floating.
     pub fn on_read(
         &mut self,
         port: &PortSpec,

@@ -1,7 +1,7 @@
 //! Runtime checks: they report the mistakes that a real chip lets pass in silence. Nothing here changes the run.
 //!
 //! The checks add no work to ordinary instructions. Before each batch they set the CPU's watchpoints, and after it
-//! they look into the hits.
+//! they examine the hits.
 
 pub(crate) mod backtrace;
 mod floating_pins;
@@ -53,7 +53,7 @@ impl RuntimeChecks {
         if self.stack.is_following_start_up() { 0 } else { self.floating_pins.next_round() }
     }
 
-    /// Looks into the watchpoints that the last batch hit, and reports those that were mistakes.
+    /// Examines the watchpoints that the last batch hit, and reports those that were mistakes.
     #[cold]
     pub fn examine_hits(
         &mut self,

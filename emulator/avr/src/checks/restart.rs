@@ -5,14 +5,14 @@ use crate::chip::Chip;
 use crate::cpu::{Cpu, Flash, Op};
 use crate::outside::{ChipEvent, Outside};
 
-/// An interrupt that has no handler comes to address 0 within this many CPU cycles.
+/// The most CPU cycles in which an interrupt that has no handler comes to address 0.
 const LONGEST_WAY_TO_ZERO: u64 = 16;
 
 /// The moment at which the CPU took an interrupt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct InterruptEntry {
     pub vector: u8,
-    /// In oscillator cycles.
+    /// The oscillator cycle at which the interrupt was taken.
     pub time: u64,
     /// The word address of the instruction that was about to run.
     pub pc: u32,
@@ -34,18 +34,18 @@ impl RestartCheck {
         self.starts
     }
 
-    /// The chip was reset, which explains the next start.
+    /// Notes a reset, which explains the next start.
     pub fn on_reset(&mut self) {
         self.start_is_expected = true;
         self.last_interrupt = None;
     }
 
-    /// The CPU is running through erased flash. That has its own report, and it will wrap round to address 0.
+    /// Notes that the CPU is running through erased flash. That has its own report, and will wrap round to address 0.
     pub fn on_erased_flash(&mut self) {
         self.start_is_expected = true;
     }
 
-    /// The CPU is entering an interrupt.
+    /// Notes that the CPU is entering an interrupt.
     pub fn on_interrupt(&mut self, entry: InterruptEntry) {
         self.last_interrupt = Some(entry);
     }
@@ -53,7 +53,7 @@ impl RestartCheck {
     /// Whether coming to address 0 counts as a start. A program in assembly may have its main loop there, and no
     /// table of vectors.
     pub fn is_start(&self, flash: &Flash) -> bool {
-        let has_reset_vector = matches!(flash.first(), Op::Jmp { to: 1.. } | Op::Rjmp { to: 1.. });
+        let has_reset_vector = matches!(flash.first_op(), Op::Jmp { to: 1.. } | Op::Rjmp { to: 1.. });
         self.start_is_expected || has_reset_vector
     }
 

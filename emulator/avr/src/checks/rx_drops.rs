@@ -6,7 +6,7 @@
 use crate::cpu::Cpu;
 use crate::outside::{RxHandler, SerialPort};
 
-/// A handler that is still running after this many CPU cycles has surely done something.
+/// The CPU cycles after which a handler that is still running has surely done something with its byte.
 const LONGEST_HANDLER: u64 = 2000;
 
 /// Follows one run of a receive interrupt's handler. The CPU must go one instruction at a time meanwhile.
@@ -20,7 +20,7 @@ pub(crate) struct RxDropDetector {
     io_writes_before: u64,
     /// The stack pointer before the interrupt.
     sp_before: u16,
-    /// The lowest stack pointer since, which bounds the handler's stack frame.
+    /// The lowest stack pointer since the interrupt, which bounds the handler's stack frame.
     lowest_sp: u16,
     /// The oscillator cycle from which the byte counts as kept.
     give_up_at: u64,

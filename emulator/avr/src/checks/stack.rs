@@ -3,7 +3,7 @@
 use crate::cpu::{Cpu, Flash, MemoryLayout, Op};
 use crate::outside::ChipEvent;
 
-/// Start-up code is over after this many CPU cycles.
+/// The CPU cycles after which start-up code counts as over.
 const LONGEST_START_UP: u64 = 200_000;
 /// How many words before a write to SPL are searched for the subtraction that makes a stack frame.
 const PROLOGUE_WORDS: usize = 8;
@@ -24,9 +24,9 @@ pub struct RamUse {
 /// How far the start-up code has come in setting the variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct StartUp {
-    /// The first address that it has not set.
+    /// The first address that the start-up code has not set.
     reached: u16,
-    /// The oscillator cycle at which the check stops following it.
+    /// The oscillator cycle at which the check stops following the start-up code.
     give_up_at: u64,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct StackCheck {
     variables_end: u16,
     /// The address of `malloc`'s pointer to the end of the heap.
     heap_pointer: Option<u16>,
-    /// Present while the start-up code runs.
+    /// The progress of the start-up code, while that runs.
     start_up: Option<StartUp>,
     /// The lowest address that the stack has used.
     lowest: u16,
@@ -87,14 +87,14 @@ impl StackCheck {
         if end > cpu.layout.ram_end { self.variables_end } else { end.max(self.variables_end) }
     }
 
-    /// The highest address at which a push is news: either the deepest so far, or an overflow.
+    /// The highest address at which a push needs a look: it is either the deepest so far, or an overflow.
     #[inline]
     pub fn floor(&self, cpu: &Cpu) -> u16 {
         let lowest_allowed = if self.reports_overflow { self.heap_end(cpu) } else { cpu.layout.ram_start };
         self.lowest.max(lowest_allowed) - 1
     }
 
-    /// The firmware is starting, so its start-up code is about to set the variables.
+    /// Notes that the firmware is starting, so that its start-up code is about to set the variables.
     pub fn on_start(&mut self, cpu: &Cpu) {
         let give_up_at = cpu.now + LONGEST_START_UP * cpu.period;
         self.start_up = Some(StartUp { reached: cpu.layout.ram_start, give_up_at });
@@ -129,7 +129,7 @@ impl StackCheck {
         }
     }
 
-    /// The CPU pushed a byte to `address`, which is no higher than the [floor](Self::floor).
+    /// Examines a push to `address`, which is no higher than the [floor](Self::floor), and gives any overflow.
     pub fn on_push(&mut self, address: u16, cpu: &Cpu) -> Option<ChipEvent> {
         let heap_end = self.heap_end(cpu);
         // A stack that came here by other means than growing is a task's, which may lie anywhere.
@@ -140,7 +140,8 @@ impl StackCheck {
         self.stack_reached(address, cpu)
     }
 
-    /// The instruction before `next_pc` moved the stack pointer below the [floor](Self::floor).
+    /// Examines a write that moved the stack pointer below the [floor](Self::floor), and gives any overflow. The write
+    /// was made by the instruction before `next_pc`.
     pub fn on_stack_pointer_write(&mut self, next_pc: u32, cpu: &Cpu, flash: &Flash) -> Option<ChipEvent> {
         // A function makes room for its local variables by subtracting from the stack pointer.
         let mut prologue = flash.code().iter().take(next_pc as usize).rev().take(PROLOGUE_WORDS);

@@ -3,31 +3,32 @@
 use super::{Chip, PortSpec, pins};
 use crate::cpu::MemoryLayout;
 use crate::pins::Pin;
-use crate::units::adc::{BANDGAP_MICROVOLTS, Input, Reference, SUPPLY_MICROVOLTS};
+use crate::units::adc::{AdcInput, BANDGAP_MICROVOLTS, Reference, SUPPLY_MICROVOLTS};
+use crate::units::external::InterruptLine;
 use crate::units::timer::TimerKind;
 use crate::units::{
     adc, comparator, eeprom, external, pin_change, prescaler, self_programming, spi, timer, twi, usart, watchdog,
 };
 
+/// The pins ADC0 to ADC15.
 const ANALOG: &[Pin] = pins![PF0, PF1, PF2, PF3, PF4, PF5, PF6, PF7, PK0, PK1, PK2, PK3, PK4, PK5, PK6, PK7];
 
-/// Table 26-4. MUX5 moves every setting up by eight pins.
-fn adc_input(mux: u8) -> Input {
+/// What the ADC measures for a value of the MUX bits (table 26-4). MUX5 moves every setting up by eight pins.
+fn adc_input(mux: u8) -> AdcInput {
     let pin = |number: u8| ANALOG[usize::from(number + 8 * (mux >> 5))];
     match mux & 0x1f {
-        low @ 0..8 => Input::Pin(pin(low)),
+        low @ 0..8 => AdcInput::Pin(pin(low)),
+        // ADC0 and ADC1 less ADC0, and then ADC2 and ADC3 less ADC2, each with both gains.
         low @ 8..16 => {
-            let minus = low >> 1 & 2;
-            Input::Difference {
-                plus: pin(minus + low % 2),
-                minus: pin(minus),
-                gain: if low & 2 == 0 { 10 } else { 200 },
-            }
+            let minus = if low < 12 { 0 } else { 2 };
+            let gain = if low & 2 == 0 { 10 } else { 200 };
+            AdcInput::Difference { plus: pin(minus + low % 2), minus: pin(minus), gain }
         }
-        low @ 16..30 => Input::Difference { plus: pin(low % 8), minus: pin(low / 8 - 1), gain: 1 },
-        _ if mux == 30 => Input::Microvolts(BANDGAP_MICROVOLTS),
-        _ if mux == 31 => Input::Microvolts(0),
-        _ => Input::Reserved,
+        // ADC0 to ADC7 less ADC1, and then ADC0 to ADC5 less ADC2.
+        low @ 16..30 => AdcInput::Difference { plus: pin(low % 8), minus: pin(low / 8 - 1), gain: 1 },
+        _ if mux == 30 => AdcInput::Microvolts(BANDGAP_MICROVOLTS),
+        _ if mux == 31 => AdcInput::Microvolts(0),
+        _ => AdcInput::Reserved,
     }
 }
 
@@ -63,8 +64,10 @@ pub static ATMEGA2560: Chip = Chip {
     units: &[
         &external::ExternalSpec {
             lines: &[
-                (0, Pin::named("PD0")), (1, Pin::named("PD1")), (2, Pin::named("PD2")), (3, Pin::named("PD3")),
-                (4, Pin::named("PE4")), (5, Pin::named("PE5")), (6, Pin::named("PE6")), (7, Pin::named("PE7")),
+                InterruptLine::new(0, "PD0"), InterruptLine::new(1, "PD1"),
+                InterruptLine::new(2, "PD2"), InterruptLine::new(3, "PD3"),
+                InterruptLine::new(4, "PE4"), InterruptLine::new(5, "PE5"),
+                InterruptLine::new(6, "PE6"), InterruptLine::new(7, "PE7"),
             ],
             asynchronous: 0x0f,
         },
@@ -78,11 +81,11 @@ pub static ATMEGA2560: Chip = Chip {
         },
         &prescaler::PrescalerSpec { resets: prescaler::PSRSYNC | prescaler::PSRASY },
         &timer::TimerSpec {
-            kind: TimerKind::Narrow { clock_pin: Pin::named("PD7") },
+            kind: TimerKind::EightBit { clock_pin: Pin::named("PD7") },
             base: 0x44, timsk: 0x6e, tifr: 0x35, first_vector: 21, outputs: pins![PB7, PG5], power_bit: 5,
         },
         &timer::TimerSpec {
-            kind: TimerKind::Wide { clock_pin: Pin::named("PD6"), capture_pin: Pin::named("PD4") },
+            kind: TimerKind::SixteenBit { clock_pin: Pin::named("PD6"), capture_pin: Pin::named("PD4") },
             base: 0x80, timsk: 0x6f, tifr: 0x36, first_vector: 16, outputs: pins![PB5, PB6, PB7], power_bit: 3,
         },
         &timer::TimerSpec {
@@ -90,15 +93,15 @@ pub static ATMEGA2560: Chip = Chip {
             base: 0xb0, timsk: 0x70, tifr: 0x37, first_vector: 13, outputs: pins![PB4, PH6], power_bit: 6,
         },
         &timer::TimerSpec {
-            kind: TimerKind::Wide { clock_pin: Pin::named("PE6"), capture_pin: Pin::named("PE7") },
+            kind: TimerKind::SixteenBit { clock_pin: Pin::named("PE6"), capture_pin: Pin::named("PE7") },
             base: 0x90, timsk: 0x71, tifr: 0x38, first_vector: 31, outputs: pins![PE3, PE4, PE5], power_bit: 11,
         },
         &timer::TimerSpec {
-            kind: TimerKind::Wide { clock_pin: Pin::named("PH7"), capture_pin: Pin::named("PL0") },
+            kind: TimerKind::SixteenBit { clock_pin: Pin::named("PH7"), capture_pin: Pin::named("PL0") },
             base: 0xa0, timsk: 0x72, tifr: 0x39, first_vector: 41, outputs: pins![PH3, PH4, PH5], power_bit: 12,
         },
         &timer::TimerSpec {
-            kind: TimerKind::Wide { clock_pin: Pin::named("PL2"), capture_pin: Pin::named("PL1") },
+            kind: TimerKind::SixteenBit { clock_pin: Pin::named("PL2"), capture_pin: Pin::named("PL1") },
             base: 0x120, timsk: 0x73, tifr: 0x3a, first_vector: 46, outputs: pins![PL3, PL4, PL5], power_bit: 13,
         },
         &spi::SpiSpec {
@@ -136,7 +139,9 @@ pub static ATMEGA2560: Chip = Chip {
         &twi::TwiSpec { vector: 39, scl: Pin::named("PD0"), sda: Pin::named("PD1") },
         &eeprom::EepromSpec { vector: 30 },
         &watchdog::WatchdogSpec { vector: 12 },
-        &self_programming::SelfProgrammingSpec { vector: 40, page_size: 256, flash_size: 0x4_0000, halting_from: 0x3_e000 },
+        &self_programming::SelfProgrammingSpec {
+            vector: 40, page_size: 256, flash_size: 0x4_0000, nrww_start: 0x3_e000,
+        },
     ],
     not_modelled: &[(0x74, "the external memory interface"), (0x75, "the external memory interface")],
 };

@@ -3,24 +3,26 @@
 use super::{Chip, PortSpec, pins};
 use crate::cpu::MemoryLayout;
 use crate::pins::Pin;
-use crate::units::adc::{BANDGAP_MICROVOLTS, Input, Reference, SUPPLY_MICROVOLTS};
+use crate::units::adc::{AdcInput, BANDGAP_MICROVOLTS, Reference, SUPPLY_MICROVOLTS};
+use crate::units::external::InterruptLine;
 use crate::units::{
     adc, comparator, eeprom, external, pin_change, prescaler, self_programming, spi, timer, twi, usart, watchdog,
 };
 
+/// The port pins ADC0 to ADC5.
 const ANALOG: &[Pin] = pins![PC0, PC1, PC2, PC3, PC4, PC5];
 
-/// Table 24-4.
-fn adc_input(mux: u8) -> Input {
+/// What the ADC measures for a value of the MUX bits (table 24-4).
+fn adc_input(mux: u8) -> AdcInput {
     match mux {
-        0..=5 => Input::Pin(ANALOG[usize::from(mux)]),
-        6 => Input::Pin(Pin::ADC6),
-        7 => Input::Pin(Pin::ADC7),
+        0..=5 => AdcInput::Pin(ANALOG[usize::from(mux)]),
+        6 => AdcInput::Pin(Pin::ADC6),
+        7 => AdcInput::Pin(Pin::ADC7),
         // The temperature sensor at 25 °C (table 24-2).
-        8 => Input::Microvolts(314_000),
-        14 => Input::Microvolts(BANDGAP_MICROVOLTS),
-        15 => Input::Microvolts(0),
-        _ => Input::Reserved,
+        8 => AdcInput::Microvolts(314_000),
+        14 => AdcInput::Microvolts(BANDGAP_MICROVOLTS),
+        15 => AdcInput::Microvolts(0),
+        _ => AdcInput::Reserved,
     }
 }
 
@@ -42,7 +44,10 @@ pub static ATMEGA328P: Chip = Chip {
         PortSpec { letter: b'D', base: 0x29, pins: 0xff },
     ],
     units: &[
-        &external::ExternalSpec { lines: &[(0, Pin::named("PD2")), (1, Pin::named("PD3"))], asynchronous: 0 },
+        &external::ExternalSpec {
+            lines: &[InterruptLine::new(0, "PD2"), InterruptLine::new(1, "PD3")],
+            asynchronous: 0,
+        },
         &pin_change::PinChangeSpec {
             first_vector: 3,
             groups: &[
@@ -53,7 +58,7 @@ pub static ATMEGA328P: Chip = Chip {
         },
         &prescaler::PrescalerSpec { resets: prescaler::PSRSYNC | prescaler::PSRASY },
         &timer::TimerSpec {
-            kind: timer::TimerKind::Narrow { clock_pin: Pin::named("PD4") },
+            kind: timer::TimerKind::EightBit { clock_pin: Pin::named("PD4") },
             base: 0x44,
             timsk: 0x6e,
             tifr: 0x35,
@@ -62,7 +67,7 @@ pub static ATMEGA328P: Chip = Chip {
             power_bit: 5,
         },
         &timer::TimerSpec {
-            kind: timer::TimerKind::Wide { clock_pin: Pin::named("PD5"), capture_pin: Pin::named("PB0") },
+            kind: timer::TimerKind::SixteenBit { clock_pin: Pin::named("PD5"), capture_pin: Pin::named("PB0") },
             base: 0x80,
             timsk: 0x6f,
             tifr: 0x36,
@@ -114,7 +119,7 @@ pub static ATMEGA328P: Chip = Chip {
         &twi::TwiSpec { vector: 24, scl: Pin::named("PC5"), sda: Pin::named("PC4") },
         &eeprom::EepromSpec { vector: 22 },
         &watchdog::WatchdogSpec { vector: 6 },
-        &self_programming::SelfProgrammingSpec { vector: 25, page_size: 128, flash_size: 0x8000, halting_from: 0x7000 },
+        &self_programming::SelfProgrammingSpec { vector: 25, page_size: 128, flash_size: 0x8000, nrww_start: 0x7000 },
     ],
     not_modelled: &[],
 };

@@ -3,33 +3,38 @@
 use super::{Chip, PortSpec, pins};
 use crate::cpu::MemoryLayout;
 use crate::pins::Pin;
-use crate::units::adc::{BANDGAP_MICROVOLTS, Input, Reference, SUPPLY_MICROVOLTS};
+use crate::units::adc::{AdcInput, BANDGAP_MICROVOLTS, Reference, SUPPLY_MICROVOLTS};
+use crate::units::external::InterruptLine;
 use crate::units::timer::TimerKind;
 use crate::units::{
     adc, comparator, eeprom, external, pin_change, pll, prescaler, self_programming, spi, timer, twi, usart, usb,
     watchdog,
 };
 
-/// There is no ADC2 or ADC3, and port I stands for no pin.
+/// The pins ADC0 to ADC13. There is no ADC2 or ADC3, and port I stands for no pin.
 const ANALOG: &[Pin] = pins![PF0, PF1, PI0, PI0, PF4, PF5, PF6, PF7, PD4, PD6, PD7, PB4, PB5, PB6];
 
-/// Table 24-4.
-fn adc_input(mux: u8) -> Input {
+/// What the ADC measures for a value of the MUX bits (table 24-4).
+fn adc_input(mux: u8) -> AdcInput {
     let pin = |number: u8| ANALOG[usize::from(number)];
-    let difference = |plus: u8, minus: u8, gain: u8| Input::Difference { plus: pin(plus), minus: pin(minus), gain };
+    let difference = |plus: u8, minus: u8, gain: u8| AdcInput::Difference { plus: pin(plus), minus: pin(minus), gain };
     match mux {
-        0 | 1 | 4..=7 => Input::Pin(pin(mux)),
+        0 | 1 | 4..=7 => AdcInput::Pin(pin(mux)),
         0x09 => difference(1, 0, 10),
         0x0b => difference(1, 0, 200),
         0x10 | 0x14..=0x17 => difference(mux % 8, 1, 1),
-        0x1e => Input::Microvolts(BANDGAP_MICROVOLTS),
-        0x1f => Input::Microvolts(0),
-        0x20..=0x25 => Input::Pin(pin(mux - 0x18)),
+        0x1e => AdcInput::Microvolts(BANDGAP_MICROVOLTS),
+        0x1f => AdcInput::Microvolts(0),
+        0x20..=0x25 => AdcInput::Pin(pin(mux - 0x18)),
         0x26 => difference(1, 0, 40),
         // The temperature sensor gives about one step of the 2.56 V reference for each kelvin. This is 25 °C.
-        0x27 => Input::Microvolts(745_000),
-        0x28..=0x3f => difference(4 + mux % 4, mux >> 2 & 1, [10, 40, 200][usize::from(mux / 8 - 5)]),
-        _ => Input::Reserved,
+        0x27 => AdcInput::Microvolts(745_000),
+        // ADC4 to ADC7 less ADC0, and then less ADC1, for each gain in turn.
+        0x28..=0x3f => {
+            let gain = [10, 40, 200][usize::from((mux - 0x28) / 8)];
+            difference(4 + mux % 4, mux >> 2 & 1, gain)
+        }
+        _ => AdcInput::Reserved,
     }
 }
 
@@ -57,8 +62,9 @@ pub static ATMEGA32U4: Chip = Chip {
     units: &[
         &external::ExternalSpec {
             lines: &[
-                (0, Pin::named("PD0")), (1, Pin::named("PD1")), (2, Pin::named("PD2")), (3, Pin::named("PD3")),
-                (6, Pin::named("PE6")),
+                InterruptLine::new(0, "PD0"), InterruptLine::new(1, "PD1"),
+                InterruptLine::new(2, "PD2"), InterruptLine::new(3, "PD3"),
+                InterruptLine::new(6, "PE6"),
             ],
             asynchronous: 0x0f,
         },
@@ -66,15 +72,15 @@ pub static ATMEGA32U4: Chip = Chip {
         &prescaler::PrescalerSpec { resets: prescaler::PSRSYNC },
         &pll::PllSpec,
         &timer::TimerSpec {
-            kind: TimerKind::Narrow { clock_pin: Pin::named("PD7") },
+            kind: TimerKind::EightBit { clock_pin: Pin::named("PD7") },
             base: 0x44, timsk: 0x6e, tifr: 0x35, first_vector: 21, outputs: pins![PB7, PD0], power_bit: 5,
         },
         &timer::TimerSpec {
-            kind: TimerKind::Wide { clock_pin: Pin::named("PD6"), capture_pin: Pin::named("PD4") },
+            kind: TimerKind::SixteenBit { clock_pin: Pin::named("PD6"), capture_pin: Pin::named("PD4") },
             base: 0x80, timsk: 0x6f, tifr: 0x36, first_vector: 16, outputs: pins![PB5, PB6, PB7], power_bit: 3,
         },
         &timer::TimerSpec {
-            kind: TimerKind::Wide { clock_pin: Pin::UNBONDED, capture_pin: Pin::named("PC7") },
+            kind: TimerKind::SixteenBit { clock_pin: Pin::UNBONDED, capture_pin: Pin::named("PC7") },
             base: 0x90, timsk: 0x71, tifr: 0x38, first_vector: 31, outputs: pins![PC6, PI0, PI0], power_bit: 11,
         },
         &timer::fast::FastTimerSpec,
@@ -102,7 +108,7 @@ pub static ATMEGA32U4: Chip = Chip {
         &usb::UsbSpec,
         &eeprom::EepromSpec { vector: 30 },
         &watchdog::WatchdogSpec { vector: 12 },
-        &self_programming::SelfProgrammingSpec { vector: 37, page_size: 128, flash_size: 0x8000, halting_from: 0x7000 },
+        &self_programming::SelfProgrammingSpec { vector: 37, page_size: 128, flash_size: 0x8000, nrww_start: 0x7000 },
     ],
     not_modelled: &[
         (0xc5, "switching the clock source"),

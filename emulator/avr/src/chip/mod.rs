@@ -16,34 +16,36 @@ use crate::units::UnitSpec;
 /// The description of one type of microcontroller.
 #[derive(Debug)]
 pub struct Chip {
-    /// As the datasheet writes it, such as `ATmega328P`.
+    /// The chip's name as the datasheet writes it, such as `ATmega328P`.
     pub name: &'static str,
-    /// In bytes.
+    /// The size of the flash, in bytes.
     pub flash_size: usize,
-    /// In bytes.
+    /// The size of the EEPROM, in bytes.
     pub eeprom_size: usize,
     pub(crate) layout: MemoryLayout,
+    /// The three bytes by which a programmer knows the chip.
     pub(crate) signature: [u8; 3],
-    /// The largest boot section, in bytes.
+    /// The size of the largest boot section, in bytes.
     pub(crate) max_boot_size: usize,
     /// The bits of PRR1:PRR0 that exist.
     pub(crate) power_bits: u16,
     /// The names of the interrupt vectors in their order, with spaces between.
     pub(crate) vectors: &'static str,
     pub(crate) ports: &'static [PortSpec],
+    /// The on-chip units. At equal times they act in this order.
     pub(crate) units: &'static [&'static dyn UnitSpec],
-    /// Registers of features that the emulator lacks, by data address.
+    /// The data address of each register that the emulator lacks, with the name of its feature.
     pub(crate) not_modelled: &'static [(u16, &'static str)],
 }
 
 /// The fuse and lock bytes. Firmware can read all of them, but only the boot size, BOOTRST and the locks act.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fuses {
-    /// The clock source and its start-up time.
+    /// The low fuse byte: the clock source and its start-up time.
     pub low: u8,
-    /// BOOTSZ is in bits 2 and 1, and BOOTRST in bit 0.
+    /// The high fuse byte, with BOOTSZ in bits 2 and 1, and BOOTRST in bit 0.
     pub high: u8,
-    /// The brown-out level.
+    /// The extended fuse byte: the brown-out level.
     pub extended: u8,
     /// The lock bits.
     pub lock: u8,
@@ -52,20 +54,18 @@ pub struct Fuses {
 impl Chip {
     /// The byte address of the boot section (table 27-13).
     pub(crate) fn boot_start(&self, fuses: Fuses) -> usize {
-        self.flash_size - (self.max_boot_size >> (fuses.high >> 1 & 3))
+        let bootsz = fuses.high >> 1 & 3;
+        self.flash_size - (self.max_boot_size >> bootsz)
     }
 
+    /// The name of an interrupt vector in avr-libc, without its `_vect`.
     pub(crate) fn vector_name(&self, vector: u8) -> &'static str {
         self.vectors.split(' ').nth(vector.into()).unwrap_or_default()
     }
 
-    /// The pins of its ports.
+    /// All the pins of the chip's I/O ports.
     pub fn port_pins(&self) -> impl Iterator<Item = Pin> {
-        let pins = |port: &PortSpec| {
-            let PortSpec { letter, pins, .. } = *port;
-            (0..8).filter(move |bit| pins >> bit & 1 != 0).map(move |bit| Pin::of(letter, bit))
-        };
-        self.ports.iter().flat_map(pins)
+        self.ports.iter().flat_map(PortSpec::bonded_pins)
     }
 
     /// Each USART, with its receive pin and its transmit pin.
@@ -74,13 +74,23 @@ impl Chip {
     }
 }
 
+/// An I/O port's row in a chip's table.
 #[derive(Debug)]
 pub(crate) struct PortSpec {
+    /// The x of PORTx, in ASCII.
     pub letter: u8,
     /// The data address of PINx, which DDRx and PORTx follow.
     pub base: u16,
     /// The bits that have pins.
     pub pins: u8,
+}
+
+impl PortSpec {
+    /// The pins of the port that the package has.
+    fn bonded_pins(&self) -> impl Iterator<Item = Pin> {
+        let all_pins = (0..8).map(|bit| Pin::of(self.letter, bit));
+        all_pins.filter(|pin| self.pins & pin.bit() != 0)
+    }
 }
 
 /// The pins with these datasheet names.

@@ -7,9 +7,9 @@ pub const NEVER: u64 = u64::MAX;
 /// The clock that a unit runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ClockSource {
-    /// clkI/O.
+    /// The I/O clock, clkI/O.
     Io,
-    /// clkADC.
+    /// The ADC's clock, clkADC.
     Adc,
     /// The clock of timer 2, which also runs in power-save.
     Timer2,
@@ -22,8 +22,11 @@ pub(crate) enum ClockSource {
 /// Converts between oscillator cycles and the ticks of one clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Clock {
-    since: u64,
-    ticks_then: u64,
+    /// The oscillator cycle at which the clock last started, stopped or changed its rate.
+    changed_at: u64,
+    /// The count of ticks at `changed_at`.
+    ticks_at_change: u64,
+    /// A tick lasts `1 << shift` oscillator cycles.
     shift: u8,
     running: bool,
 }
@@ -31,24 +34,27 @@ pub(crate) struct Clock {
 impl Clock {
     /// A clock whose tick 0 is at `time`, with one tick every `1 << shift` oscillator cycles.
     pub fn starting(time: u64, shift: u8) -> Self {
-        Self { since: time, ticks_then: 0, shift, running: true }
+        Self { changed_at: time, ticks_at_change: 0, shift, running: true }
     }
 
+    /// The count of ticks at the oscillator cycle `time`.
     pub fn ticks(&self, time: u64) -> u64 {
-        self.ticks_then + if self.running { time.saturating_sub(self.since) >> self.shift } else { 0 }
+        let since_change = if self.running { time.saturating_sub(self.changed_at) >> self.shift } else { 0 };
+        self.ticks_at_change + since_change
     }
 
-    /// When `tick` comes, if the clock goes on as it is.
+    /// The oscillator cycle at which `tick` comes, if the clock goes on as it is.
     pub fn time_of(&self, tick: u64) -> u64 {
         if tick == NEVER || !self.running {
             return NEVER;
         }
-        self.since + (tick.saturating_sub(self.ticks_then) << self.shift)
+        self.changed_at + (tick.saturating_sub(self.ticks_at_change) << self.shift)
     }
 
+    /// Starts or stops the clock, or changes its rate, at the oscillator cycle `time`. The count carries on.
     pub fn change(&mut self, time: u64, shift: u8, running: bool) {
-        if (shift, running) != (self.shift, self.running) {
-            *self = Self { since: time, ticks_then: self.ticks(time), shift, running };
+        if shift != self.shift || running != self.running {
+            *self = Self { changed_at: time, ticks_at_change: self.ticks(time), shift, running };
         }
     }
 }

@@ -49,7 +49,7 @@ impl Differences {
         }
     }
 
-    /// The lines so far. There are none if everything was equal.
+    /// One line for each difference found. There are none if everything was equal.
     pub fn into_lines(self) -> Vec<String> {
         self.lines
     }

@@ -6,8 +6,10 @@
 use super::alu::Z;
 use super::op::Op;
 
-/// The most words in such a loop.
-pub(crate) const REACH: usize = 12;
+/// The most words in a delay loop.
+pub(crate) const MAX_LOOP_WORDS: usize = 12;
+/// The most registers in a delay loop's counter.
+const MAX_COUNTER_BYTES: usize = 4;
 
 /// The instruction that takes one from the counter's low end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,20 +19,21 @@ enum Decrement {
     Sbiw,
 }
 
+/// A delay loop. In the decoded flash it stands in place of the instruction that decrements the counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Countdown {
     decrement: Decrement,
-    /// The counter is the first `width` of these, from its low byte.
-    registers: [u8; 4],
+    /// The numbers of the counter's registers, from its low byte. Only the first `width` count.
+    registers: [u8; MAX_COUNTER_BYTES],
     width: u8,
-    /// Of a pass that goes round again.
-    cycles: u8,
+    /// The CPU cycles of a pass that goes round again.
+    pass_cycles: u8,
 }
 
 impl Countdown {
-    /// The instruction that this stands for.
+    /// The instruction that the countdown stands in place of.
     #[inline(always)]
-    pub fn first(&self) -> Op {
+    pub fn replaced_op(&self) -> Op {
         let d = self.registers[0];
         match self.decrement {
             Decrement::Dec => Op::Dec { d },
@@ -39,47 +42,69 @@ impl Countdown {
         }
     }
 
-    fn registers(&self) -> &[u8] {
-        &self.registers[..self.width.into()]
-    }
-
     /// Leaves out the passes that go round again in fewer than `cycles`, and gives the cycles that they take.
     #[inline(never)]
     pub fn skip_passes(self, data: &mut [u8], cycles: i64) -> i64 {
-        let places = || self.registers().iter().map(|&register| usize::from(register));
-        let count = places().rev().fold(0, |count, place| count << 8 | i64::from(data[place]));
-        let passes = ((count - 1) & ((1 << (8 * self.width)) - 1)).min((cycles - 1).max(0) / i64::from(self.cycles));
-        places().zip((count - passes).to_le_bytes()).for_each(|(place, byte)| data[place] = byte);
-        passes * i64::from(self.cycles)
+        let registers = &self.registers[..self.width.into()];
+        let mut count = 0;
+        for &register in registers.iter().rev() {
+            count = count << 8 | i64::from(data[usize::from(register)]);
+        }
+
+        // A counter that starts at zero wraps, and so makes the longest delay.
+        let passes_left = (count - 1) & ((1 << (8 * self.width)) - 1);
+        let passes_in_time = (cycles - 1).max(0) / i64::from(self.pass_cycles);
+        let passes = passes_left.min(passes_in_time);
+
+        for (&register, byte) in registers.iter().zip((count - passes).to_le_bytes()) {
+            data[usize::from(register)] = byte;
+        }
+        passes * i64::from(self.pass_cycles)
     }
 }
 
-/// If the instruction at `end` closes a delay loop, marks that loop.
+/// If the instruction at the word address `end` closes a delay loop, puts a [`Countdown`] into that loop.
 pub(crate) fn mark(code: &mut [Op], end: usize) {
-    if let Some((at, countdown)) = find(code, end) {
-        code[at] = Op::Countdown(countdown);
+    let Op::Brbc { mask: Z, to } = code[end] else { return };
+    let start = to as usize;
+    if start >= end || end - start >= MAX_LOOP_WORDS {
+        return;
     }
-}
 
-fn find(code: &[Op], end: usize) -> Option<(usize, Countdown)> {
-    let Op::Brbc { mask: Z, to } = code[end] else { return None };
-    let start = Some(to as usize).filter(|&start| start < end && end - start < REACH)?;
-    let (mut first, mut registers, mut cycles) = (None, Vec::new(), 2);
-    for (at, &op) in (start..).zip(&code[start..end]) {
-        let (decrement, bytes, time): (_, &[u8], _) = match (op, first) {
-            (Op::Nop, _) => (None, &[], 1),
-            (Op::Rjmp { to }, _) if to as usize == at + 1 => (None, &[], 2),
-            (Op::Dec { d }, None) => (Some(Decrement::Dec), &[d], 1),
-            (Op::Subi { d, k: 1 }, None) => (Some(Decrement::Subi), &[d], 1),
-            (Op::Sbiw { d, k: 1 }, None) => (Some(Decrement::Sbiw), &[d, d + 1], 2),
-            (Op::Sbci { d, k: 0 }, Some((_, Decrement::Subi))) if !registers.contains(&d) => (None, &[d], 1),
-            _ => return None,
-        };
-        first = first.or(decrement.map(|decrement| (at, decrement)));
-        registers.extend(bytes);
-        cycles += time;
+    let mut decrement = None;
+    let mut registers = Vec::new();
+    // The branch back takes two cycles.
+    let mut pass_cycles = 2;
+    for (address, &op) in (start..).zip(&code[start..end]) {
+        match (op, decrement) {
+            (Op::Nop, _) => {}
+            (Op::Rjmp { to }, _) if to as usize == address + 1 => {}
+            (Op::Dec { d }, None) => {
+                decrement = Some(Decrement::Dec);
+                registers.push(d);
+            }
+            (Op::Subi { d, k: 1 }, None) => {
+                decrement = Some(Decrement::Subi);
+                registers.push(d);
+            }
+            (Op::Sbiw { d, k: 1 }, None) => {
+                decrement = Some(Decrement::Sbiw);
+                registers.extend([d, d + 1]);
+            }
+            (Op::Sbci { d, k: 0 }, Some(Decrement::Subi)) if !registers.contains(&d) => registers.push(d),
+            _ => return,
+        }
+        pass_cycles += if matches!(op, Op::Rjmp { .. } | Op::Sbiw { .. }) { 2 } else { 1 };
     }
-    let ((at, decrement), mut all) = (first?, [0; 4]);
-    all.get_mut(..registers.len())?.copy_from_slice(&registers);
-    Some((at, Countdown { decrement, registers: all, width: registers.len() as u8, cycles }))
+
+    let Some(decrement) = decrement else { return };
+    let width = registers.len();
+    if width > MAX_COUNTER_BYTES {
+        return;
+    }
+    let mut countdown = Countdown { decrement, registers: [0; MAX_COUNTER_BYTES], width: width as u8, pass_cycles };
+    countdown.registers[..width].copy_from_slice(&registers);
+    if let Some(op) = code[start..end].iter_mut().find(|op| **op == countdown.replaced_op()) {
+        *op = Op::Countdown(countdown);
+    }
 }

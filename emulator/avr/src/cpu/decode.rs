@@ -2,30 +2,35 @@
 
 use avr_emulator::{AddressMode, InstructionFields, OpcodeKind as Kind};
 
-use super::alu::Product;
+use super::alu::MultiplyKind;
 use super::errata;
 use super::op::{Op, Trap, X, Y, Z};
 
 /// I/O address 0 is data address 0x20.
 const IO_BASE: u8 = 0x20;
 
-/// The length of the instruction that starts with `word`. Only LDS, STS, JMP and CALL take two.
-pub(crate) fn length(word: u16) -> u8 {
-    if word & 0xfc0f == 0x9000 || word & 0xfe0c == 0x940c { 2 } else { 1 }
+/// The length in words of the instruction that starts with `word`.
+pub(crate) fn instruction_words(word: u16) -> u8 {
+    let is_lds_or_sts = word & 0xfc0f == 0x9000;
+    let is_jmp_or_call = word & 0xfe0c == 0x940c;
+    if is_lds_or_sts || is_jmp_or_call { 2 } else { 1 }
 }
 
-/// Decodes `word`, found at word address `at` and followed by `next`, in a flash of `words` words.
-pub(crate) fn decode(word: u16, next: u16, at: u32, words: u32) -> Op {
-    let Some(decoded) = errata::decode(word, words > 0x1_0000) else {
+/// Decodes `word`, found at the word address `pc` and followed by `next`, in a flash of `flash_words` words.
+pub(crate) fn decode(word: u16, next: u16, pc: u32, flash_words: u32) -> Op {
+    let wide_pc = flash_words > 0x1_0000;
+    let Some(decoded) = errata::decode(word, wide_pc) else {
         return Op::Trap(Trap::Invalid);
     };
     let fields = decoded.fields;
-    let (d, r, k) = (fields.rd, fields.rr, fields.immediate as u8);
-    let (mask, address, over) = (1 << fields.bit, fields.io + IO_BASE, length(next));
-    let near = (at + 1).wrapping_add_signed(fields.relative.into()) & (words - 1);
-    let far = (u32::from(fields.high_address) << 16 | u32::from(next)) & (words - 1);
-    let multiply =
-        |signed_a, signed_b, fractional| Op::Multiply { d, r, how: Product { signed_a, signed_b, fractional } };
+    let d = fields.rd;
+    let r = fields.rr;
+    let k = fields.immediate as u8;
+    let mask = 1 << fields.bit;
+    let address = fields.io + IO_BASE;
+    let skip_words = instruction_words(next);
+    let relative_target = (pc + 1).wrapping_add_signed(fields.relative.into()) & (flash_words - 1);
+    let absolute_target = (u32::from(fields.high_address) << 16 | u32::from(next)) & (flash_words - 1);
     match decoded.kind {
         // BREAK does nothing unless on-chip debugging is enabled.
         Kind::Nop | Kind::Break => Op::Nop,
@@ -58,28 +63,28 @@ pub(crate) fn decode(word: u16, next: u16, at: u32, words: u32) -> Op {
         Kind::Lsr => Op::Lsr { d },
         Kind::Ror => Op::Ror { d },
         Kind::Swap => Op::Swap { d },
-        Kind::Mul => multiply(false, false, false),
-        Kind::Muls => multiply(true, true, false),
-        Kind::Mulsu => multiply(true, false, false),
-        Kind::Fmul => multiply(false, false, true),
-        Kind::Fmuls => multiply(true, true, true),
-        Kind::Fmulsu => multiply(true, false, true),
+        Kind::Mul => Op::Multiply { d, r, kind: MultiplyKind::MUL },
+        Kind::Muls => Op::Multiply { d, r, kind: MultiplyKind::MULS },
+        Kind::Mulsu => Op::Multiply { d, r, kind: MultiplyKind::MULSU },
+        Kind::Fmul => Op::Multiply { d, r, kind: MultiplyKind::FMUL },
+        Kind::Fmuls => Op::Multiply { d, r, kind: MultiplyKind::FMULS },
+        Kind::Fmulsu => Op::Multiply { d, r, kind: MultiplyKind::FMULSU },
         Kind::Bld => Op::Bld { d, mask },
         Kind::Bst => Op::Bst { d, mask },
         Kind::Bset => Op::Bset { mask },
         Kind::Bclr => Op::Bclr { mask },
-        Kind::Brbs => Op::Brbs { mask, to: near },
-        Kind::Brbc => Op::Brbc { mask, to: near },
-        Kind::Cpse => Op::Cpse { d, r, over },
-        Kind::Sbrs => Op::Sbrs { d, mask, over },
-        Kind::Sbrc => Op::Sbrc { d, mask, over },
-        Kind::Sbis => Op::Sbis { address, mask, over },
-        Kind::Sbic => Op::Sbic { address, mask, over },
-        Kind::Rjmp => Op::Rjmp { to: near },
-        Kind::Jmp => Op::Jmp { to: far },
+        Kind::Brbs => Op::Brbs { mask, to: relative_target },
+        Kind::Brbc => Op::Brbc { mask, to: relative_target },
+        Kind::Cpse => Op::Cpse { d, r, skip_words },
+        Kind::Sbrs => Op::Sbrs { d, mask, skip_words },
+        Kind::Sbrc => Op::Sbrc { d, mask, skip_words },
+        Kind::Sbis => Op::Sbis { address, mask, skip_words },
+        Kind::Sbic => Op::Sbic { address, mask, skip_words },
+        Kind::Rjmp => Op::Rjmp { to: relative_target },
+        Kind::Jmp => Op::Jmp { to: absolute_target },
         Kind::Ijmp | Kind::Eijmp => Op::Ijmp { extended: decoded.kind == Kind::Eijmp },
-        Kind::Rcall => Op::Rcall { to: near },
-        Kind::Call => Op::Call { to: far },
+        Kind::Rcall => Op::Rcall { to: relative_target },
+        Kind::Call => Op::Call { to: absolute_target },
         Kind::Icall | Kind::Eicall => Op::Icall { extended: decoded.kind == Kind::Eicall },
         Kind::Ret => Op::Ret,
         Kind::Reti => Op::Reti,
@@ -89,7 +94,7 @@ pub(crate) fn decode(word: u16, next: u16, at: u32, words: u32) -> Op {
         Kind::Cbi => Op::Cbi { address, mask },
         Kind::Lds => Op::Lds { d, address: next },
         Kind::Sts => Op::Sts { r: d, address: next },
-        Kind::Ld | Kind::St => indirect(&fields, decoded.kind == Kind::St),
+        Kind::Ld | Kind::St => decode_indirect(&fields, decoded.kind == Kind::St),
         Kind::Push => Op::Push { r: d },
         Kind::Pop => Op::Pop { d },
         Kind::Lpm | Kind::Elpm => Op::Lpm { d, increment: k & 1 != 0, extended: decoded.kind == Kind::Elpm },
@@ -100,23 +105,27 @@ pub(crate) fn decode(word: u16, next: u16, at: u32, words: u32) -> Op {
     }
 }
 
-fn indirect(fields: &InstructionFields, store: bool) -> Op {
-    let (d, r) = (fields.rd, fields.rd);
-    let plain = |pointer, offset| if store { Op::Std { r, pointer, offset } } else { Op::Ldd { d, pointer, offset } };
-    let up = |pointer| if store { Op::StIncrement { r, pointer } } else { Op::LdIncrement { d, pointer } };
-    let down = |pointer| if store { Op::StDecrement { r, pointer } } else { Op::LdDecrement { d, pointer } };
+/// Decodes LD or LDD, or with `store` ST or STD, by its addressing mode.
+fn decode_indirect(fields: &InstructionFields, store: bool) -> Op {
+    // The decoder gives the register of a store as Rd too.
+    let d = fields.rd;
+    let r = fields.rd;
+    let displaced =
+        |pointer, offset| if store { Op::Std { r, pointer, offset } } else { Op::Ldd { d, pointer, offset } };
+    let post_increment = |pointer| if store { Op::StIncrement { r, pointer } } else { Op::LdIncrement { d, pointer } };
+    let pre_decrement = |pointer| if store { Op::StDecrement { r, pointer } } else { Op::LdDecrement { d, pointer } };
     match fields.address_mode {
-        Some(AddressMode::X) => plain(X, 0),
-        Some(AddressMode::Y) => plain(Y, 0),
-        Some(AddressMode::Z) => plain(Z, 0),
-        Some(AddressMode::YDisplacement(offset)) => plain(Y, offset),
-        Some(AddressMode::ZDisplacement(offset)) => plain(Z, offset),
-        Some(AddressMode::XPostIncrement) => up(X),
-        Some(AddressMode::YPostIncrement) => up(Y),
-        Some(AddressMode::ZPostIncrement) => up(Z),
-        Some(AddressMode::XPreDecrement) => down(X),
-        Some(AddressMode::YPreDecrement) => down(Y),
-        Some(AddressMode::ZPreDecrement) => down(Z),
+        Some(AddressMode::X) => displaced(X, 0),
+        Some(AddressMode::Y) => displaced(Y, 0),
+        Some(AddressMode::Z) => displaced(Z, 0),
+        Some(AddressMode::YDisplacement(offset)) => displaced(Y, offset),
+        Some(AddressMode::ZDisplacement(offset)) => displaced(Z, offset),
+        Some(AddressMode::XPostIncrement) => post_increment(X),
+        Some(AddressMode::YPostIncrement) => post_increment(Y),
+        Some(AddressMode::ZPostIncrement) => post_increment(Z),
+        Some(AddressMode::XPreDecrement) => pre_decrement(X),
+        Some(AddressMode::YPreDecrement) => pre_decrement(Y),
+        Some(AddressMode::ZPreDecrement) => pre_decrement(Z),
         None => Op::Trap(Trap::Invalid),
     }
 }

@@ -10,19 +10,21 @@ mod op;
 pub(crate) mod oracle;
 mod watchpoints;
 
-pub(crate) use decode::{decode, length};
+pub(crate) use decode::{decode, instruction_words};
 pub(crate) use flash::Flash;
 pub(crate) use op::{Op, Trap, Z};
 pub(crate) use watchpoints::{WatchedAccess, WatchpointHit, Watchpoints};
 
 use crate::compare::Differences;
 
-/// A power of two above every chip's last SRAM address, so that a masked address needs no bounds check.
+/// The size of [`Cpu::data`]: a power of two above every chip's last SRAM address, so that a masked address needs no
+/// bounds check.
 pub(crate) const DATA_SIZE: usize = 0x4000;
 
-/// r0 to r31 are the first addresses of data space.
+/// The number of general registers. They are the first addresses of data space.
 pub(crate) const REGISTER_COUNT: usize = 32;
 
+// The data addresses of the I/O registers that belong to the core.
 const RAMPZ: u16 = 0x5b;
 const EIND: u16 = 0x5c;
 pub(crate) const SPL: u16 = 0x5d;
@@ -38,9 +40,9 @@ pub(crate) trait Bus {
     /// When the CPU must next hand back control: at once if an interrupt is due, else at the next event.
     fn deadline(&self, interrupts_enabled: bool) -> u64;
 
-    /// Whether a batch goes on to the instruction at the word address `pc`.
+    /// Tells the bus that a batch has come to the word address `pc`, and gives whether the batch may go on there.
     #[inline(always)]
-    fn admits(&mut self, _pc: u32) -> bool {
+    fn before_instruction(&mut self, _pc: u32) -> bool {
         true
     }
 }
@@ -48,15 +50,18 @@ pub(crate) trait Bus {
 /// The sizes that differ between cores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MemoryLayout {
+    /// The first data address of the SRAM.
     pub ram_start: u16,
+    /// The last data address of the SRAM.
     pub ram_end: u16,
-    /// A 22-bit program counter: return addresses take three bytes, and EIND exists.
+    /// Whether the program counter has 22 bits. If so, return addresses take three bytes, and EIND exists.
     pub wide_pc: bool,
     /// The bits of RAMPZ that exist.
     pub rampz_mask: u8,
 }
 
 impl MemoryLayout {
+    /// Whether a data address is in the SRAM.
     #[inline(always)]
     pub fn has_ram_at(&self, address: u16) -> bool {
         self.ram_start <= address && address <= self.ram_end
@@ -68,12 +73,13 @@ impl MemoryLayout {
     }
 }
 
+/// The state of the core, with the SRAM.
 #[derive(Clone, Debug)]
 pub(crate) struct Cpu {
     pub layout: MemoryLayout,
     /// Data space: the 32 registers, a gap where the I/O registers are, and SRAM.
     pub data: [u8; DATA_SIZE],
-    /// A word address.
+    /// The word address of the next instruction.
     pub pc: u32,
     pub sp: u16,
     pub sreg: u8,
@@ -81,7 +87,7 @@ pub(crate) struct Cpu {
     pub eind: u8,
     /// The oscillator cycle at which the next instruction starts.
     pub now: u64,
-    /// Oscillator cycles to one CPU cycle: a power of two.
+    /// The oscillator cycles in one CPU cycle: a power of two.
     pub period: u64,
     /// The instruction boundary at which no interrupt may start, because SEI or RETI ended there (section 7.7).
     pub irq_inhibit_at: u64,
@@ -92,12 +98,12 @@ pub(crate) struct Cpu {
 }
 
 impl Cpu {
+    /// A core at cycle 0, whose registers and SRAM are all zero.
     pub fn new(layout: MemoryLayout) -> Self {
-        let (data, watchpoints) =
-            ([0; DATA_SIZE], Watchpoints { stack_floor: layout.ram_start - 1, ..Watchpoints::default() });
+        let watchpoints = Watchpoints { stack_floor: layout.ram_start - 1, ..Watchpoints::default() };
         Self {
             layout,
-            data,
+            data: [0; DATA_SIZE],
             pc: 0,
             sp: layout.ram_end,
             sreg: 0,
@@ -140,7 +146,7 @@ impl Cpu {
         u16::from_le_bytes([self.data[usize::from(low)], self.data[usize::from(low) + 1]])
     }
 
-    /// Reads an address outside SRAM that the core itself answers.
+    /// Reads a general register or one of the core's I/O registers. For any other address it gives `None`.
     #[inline(always)]
     pub fn own_register(&self, address: u16) -> Option<u8> {
         match address {
@@ -154,7 +160,7 @@ impl Cpu {
         }
     }
 
-    /// Writes an address outside SRAM, and tells whether the core itself answers it.
+    /// Writes a general register or one of the core's I/O registers, and tells whether `address` was one.
     #[inline(always)]
     pub fn set_own_register(&mut self, address: u16, value: u8) -> bool {
         match address {

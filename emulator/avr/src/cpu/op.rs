@@ -1,10 +1,13 @@
 //! A decoded instruction: operands unpacked, and jump targets and skip lengths worked out.
 
-use super::alu::Product;
+use super::alu::MultiplyKind;
 use super::countdown::Countdown;
 
+/// An instruction, named by its mnemonic in the AVR Instruction Set Manual.
+///
 /// `d` and `r` are register numbers, `k` is a constant, `address` is in data space and `to` is a word address.
-/// `over` is the length in words of the instruction that a skip passes over.
+/// `mask` has the one bit that the instruction names, and `pointer` is [`X`], [`Y`] or [`Z`]. `skip_words` is the
+/// length of the instruction that a skip passes over. `extended` marks EIJMP, EICALL and ELPM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
     Nop,
@@ -35,18 +38,18 @@ pub(crate) enum Op {
     Lsr { d: u8 },
     Ror { d: u8 },
     Swap { d: u8 },
-    Multiply { d: u8, r: u8, how: Product },
+    Multiply { d: u8, r: u8, kind: MultiplyKind },
     Bld { d: u8, mask: u8 },
     Bst { d: u8, mask: u8 },
     Bset { mask: u8 },
     Bclr { mask: u8 },
     Brbs { mask: u8, to: u32 },
     Brbc { mask: u8, to: u32 },
-    Cpse { d: u8, r: u8, over: u8 },
-    Sbrs { d: u8, mask: u8, over: u8 },
-    Sbrc { d: u8, mask: u8, over: u8 },
-    Sbis { address: u8, mask: u8, over: u8 },
-    Sbic { address: u8, mask: u8, over: u8 },
+    Cpse { d: u8, r: u8, skip_words: u8 },
+    Sbrs { d: u8, mask: u8, skip_words: u8 },
+    Sbrc { d: u8, mask: u8, skip_words: u8 },
+    Sbis { address: u8, mask: u8, skip_words: u8 },
+    Sbic { address: u8, mask: u8, skip_words: u8 },
     Rjmp { to: u32 },
     Jmp { to: u32 },
     Ijmp { extended: bool },
@@ -82,11 +85,15 @@ pub(crate) enum Trap {
     Spm,
     /// Flash that was never programmed. Silicon executes its 0xFFFF as `sbrs r31, 7`.
     Erased,
+    /// A word that is no instruction of this chip.
     Invalid,
     /// Stands at address 0 in place of the real instruction, so that every start of the firmware is seen.
     Start,
 }
 
+/// The low register of the pointer X.
 pub(crate) const X: u8 = 26;
+/// The low register of the pointer Y.
 pub(crate) const Y: u8 = 28;
+/// The low register of the pointer Z.
 pub(crate) const Z: u8 = 30;

@@ -5,13 +5,13 @@ use crate::compare::Differences;
 /// What an instruction did to hit a watchpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WatchedAccess {
-    /// It pushed a byte to this address, which is no higher than the stack floor.
+    /// A byte was pushed to this address, which is no higher than the stack floor.
     Pushed(u16),
-    /// It wrote SPL, and left the stack pointer below the stack floor.
+    /// A write to SPL left the stack pointer below the stack floor.
     StackMoved,
-    /// It read or wrote past the end of the SRAM.
+    /// An address past the end of the SRAM was read or written.
     OutsideRam { address: u16, writes: bool },
-    /// It read the watched I/O register at this address.
+    /// The watched I/O register at this address was read.
     Read(u16),
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct Watchpoints {
     pub outside_ram: bool,
     /// The addresses of the I/O registers whose reads are hits.
     pub registers: Vec<u16>,
-    /// The hits that the checks have yet to look into.
+    /// The hits that the runtime checks have yet to examine.
     pub hits: Vec<WatchpointHit>,
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Image, ImageError};
 
+// The types of record.
 const DATA: u8 = 0;
 const END: u8 = 1;
 const SEGMENT_BASE: u8 = 2;
@@ -9,60 +10,79 @@ const SEGMENT_START: u8 = 3;
 const LINEAR_BASE: u8 = 4;
 const LINEAR_START: u8 = 5;
 
-/// The length, the address, the type and the checksum.
+/// The bytes of a record besides its data: the length, the address, the type and the checksum.
 const OVERHEAD: usize = 5;
+/// Ctrl-Z, with which DOS editors end a file.
+const DOS_END_OF_FILE: char = '\x1a';
 
+/// Reads the records of a HEX file.
 pub(super) fn parse(text: &str) -> Result<Image, ImageError> {
     let mut image = Image::default();
-    let (mut base, mut ended, mut last_line) = (0_u32, false, None);
-    // DOS editors end a file with Ctrl-Z.
-    let lines = text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\x1a'));
-    for (line, number) in lines.zip(1..).filter(|(line, _)| !line.is_empty()) {
-        let damaged = |cause: String| ImageError::damaged(Some(number), cause);
-        if last_line.replace(number).is_none() && !line.starts_with(':') {
+    // What the last base record adds to each address.
+    let mut base = 0_u32;
+    let mut has_ended = false;
+    let mut last_line = None;
+    for (line, number) in text.lines().zip(1..) {
+        let line = line.trim_matches(|c: char| c.is_whitespace() || c == DOS_END_OF_FILE);
+        if line.is_empty() {
+            continue;
+        }
+        if last_line.is_none() && !line.starts_with(':') {
             let help = "give the .hex or .elf file that the compiler wrote";
             return Err(ImageError { line: Some(number), cause: "this is neither Intel HEX nor ELF".into(), help });
         }
-        let record = decode(line).map_err(damaged)?;
-        let (offset, kind) = (u16::from_be_bytes([record[1], record[2]]), record[3]);
+        last_line = Some(number);
+
+        let damaged = |cause: String| ImageError::damaged(Some(number), cause);
+        let record = decode_record(line).map_err(damaged)?;
+        let offset = u16::from_be_bytes([record[1], record[2]]);
+        let kind = record[3];
+        let data = &record[4..record.len() - 1];
         // Files that were joined, such as a sketch and a bootloader, go on after an end record.
-        ended = kind == END;
-        match (kind, &record[4..record.len() - 1]) {
-            (DATA, data) => image.add(base.wrapping_add(offset.into()), data, Some(number))?,
+        has_ended = kind == END;
+        match (kind, data) {
+            (DATA, _) => image.add(base.wrapping_add(offset.into()), data, Some(number))?,
             (END, []) => base = 0,
             (SEGMENT_BASE, &[high, low]) => base = u32::from(u16::from_be_bytes([high, low])) << 4,
             (LINEAR_BASE, &[high, low]) => base = u32::from(u16::from_be_bytes([high, low])) << 16,
             // The chip starts at its reset vector, whatever the file says.
             (SEGMENT_START | LINEAR_START, [_, _, _, _]) => {}
-            (END..=LINEAR_START, data) => {
+            (END..=LINEAR_START, _) => {
                 return Err(damaged(format!("a record of type {kind:02X} cannot hold {} bytes", data.len())));
             }
             _ => return Err(damaged(format!("there is no record type {kind:02X}"))),
         }
     }
-    match last_line {
-        None => Err(ImageError::damaged(None, "the file is empty")),
-        Some(_) if !ended => Err(ImageError::damaged(last_line, "the file is cut short: it has no end record")),
-        Some(_) => Ok(image),
+
+    if last_line.is_none() {
+        return Err(ImageError::damaged(None, "the file is empty"));
     }
+    if !has_ended {
+        return Err(ImageError::damaged(last_line, "the file is cut short: it has no end record"));
+    }
+    Ok(image)
 }
 
 /// The bytes of one record, with its length and checksum verified.
-fn decode(line: &str) -> Result<Vec<u8>, String> {
+fn decode_record(line: &str) -> Result<Vec<u8>, String> {
     let digits = line.strip_prefix(':').ok_or("a record must start with `:`")?;
-    let nibble = |c: char| c.to_digit(16).map(|n| n as u8).ok_or_else(|| format!("{c:?} is not a hexadecimal digit"));
-    let nibbles = digits.chars().map(nibble).collect::<Result<Vec<u8>, String>>()?;
+    let mut nibbles = Vec::with_capacity(digits.len());
+    for digit in digits.chars() {
+        let nibble = digit.to_digit(16).ok_or_else(|| format!("{digit:?} is not a hexadecimal digit"))?;
+        nibbles.push(nibble as u8);
+    }
     let bytes: Vec<u8> = nibbles.chunks_exact(2).map(|pair| pair[0] << 4 | pair[1]).collect();
-    let expected = 2 * (usize::from(bytes.first().copied().unwrap_or(0)) + OVERHEAD);
+
+    let data_length = usize::from(bytes.first().copied().unwrap_or(0));
+    let expected = 2 * (data_length + OVERHEAD);
     if nibbles.len() != expected {
         return Err(format!("the record has {} digits, but its length field calls for {expected}", nibbles.len()));
     }
-    let (stated, sum) = (bytes[bytes.len() - 1], bytes.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte)));
+    let sum = bytes.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
     if sum != 0 {
-        return Err(format!(
-            "the record's checksum is {stated:02X}, but its bytes give {:02X}",
-            stated.wrapping_sub(sum)
-        ));
+        let stated = bytes[bytes.len() - 1];
+        let correct = stated.wrapping_sub(sum);
+        return Err(format!("the record's checksum is {stated:02X}, but its bytes give {correct:02X}"));
     }
     Ok(bytes)
 }
@@ -70,11 +90,11 @@ fn decode(line: &str) -> Result<Vec<u8>, String> {
 #[cfg(test)]
 mod tests {
     use crate::chip::ATMEGA328P;
-    use crate::image::Image;
+    use crate::image::{Image, ImageError};
 
-    fn refusal(text: &str) -> (Option<usize>, String) {
-        let error = Image::from_hex(text).and_then(|image| image.check_fits(&ATMEGA328P)).unwrap_err();
-        (error.line, error.cause)
+    /// Why a HEX file cannot be put into an ATmega328P.
+    fn refusal(text: &str) -> ImageError {
+        Image::from_hex(text).and_then(|image| image.check_fits(&ATMEGA328P)).unwrap_err()
     }
 
     #[test]
@@ -99,13 +119,23 @@ mod tests {
             (":01000000CD32\n:00000001FF", "two different values"),
             (":01800000CCB3\n:00000001FF", "needs 32769 bytes of flash, and the ATmega328P has 32768"),
         ] {
-            let (line, message) = refusal(&format!("{good}{rest}"));
-            assert!(line == Some(2) && message.contains(cause), "{rest}: {line:?} {message}");
+            let error = refusal(&format!("{good}{rest}"));
+            assert_eq!(error.line, Some(2), "{rest}");
+            assert!(error.cause.contains(cause), "{rest}: {error}");
         }
-        let hidden = ":0400000001020304F2\n:0100010002FC\n:0100030005F7\n:00000001FF";
-        assert_eq!(refusal(hidden), (Some(3), "address 0x0003 is given two different values".into()));
-        assert!(refusal("void setup() {}").1.contains("neither"));
-        assert!(refusal("\n").1.contains("empty"));
-        assert!(refusal(":00000001FF").1.contains("no program"));
+    }
+
+    #[test]
+    fn a_contradiction_is_found_behind_a_shorter_record() {
+        let error = refusal(":0400000001020304F2\n:0100010002FC\n:0100030005F7\n:00000001FF");
+        assert_eq!(error.line, Some(3));
+        assert_eq!(error.cause, "address 0x0003 is given two different values");
+    }
+
+    #[test]
+    fn a_file_with_no_program_is_refused() {
+        assert!(refusal("void setup() {}").cause.contains("neither"));
+        assert!(refusal("\n").cause.contains("empty"));
+        assert!(refusal(":00000001FF").cause.contains("no program"));
     }
 }

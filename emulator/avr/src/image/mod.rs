@@ -6,29 +6,35 @@ mod hex;
 
 /// Where avr-gcc and avr-gdb put data space, in the one address space that they give all memories.
 pub const DATA_BASE: u32 = 0x80_0000;
-/// Where they put the EEPROM.
+/// Where avr-gcc and avr-gdb put the EEPROM, in the one address space that they give all memories.
 pub const EEPROM_BASE: u32 = 0x81_0000;
+/// Where avr-gcc puts the fuses, which the lock bits and the signature follow.
 const FUSE_BASE: u32 = 0x82_0000;
+/// The first address after all the memories that avr-gcc knows.
+const MEMORIES_END: u32 = 0x86_0000;
 
 /// Why a firmware file cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct ImageError {
-    /// The line of a HEX file, counted from 1.
+    /// The line of a HEX file that is at fault, counted from 1.
     pub line: Option<usize>,
-    /// What is wrong.
+    /// What is wrong with the file.
     pub cause: String,
-    /// What to do about it.
+    /// What the user can do about the error.
     pub help: &'static str,
 }
 
-/// Four times the largest flash. It keeps a file that repeats itself from exhausting the host's memory.
+/// The most bytes in an image: four times the largest flash. It keeps a file that repeats itself from exhausting the
+/// host's memory.
 const MAX_CONTENTS: usize = 1 << 20;
 
+// The help of an `ImageError`.
 const REBUILD: &str = "build or copy the firmware again";
 const FOR_AN_AVR: &str = "build the firmware for an AVR board, such as the Uno";
 
 impl ImageError {
+    /// The error for a file that is not as its format says.
     fn damaged(line: Option<usize>, cause: impl Into<String>) -> Self {
         Self { line, cause: cause.into(), help: REBUILD }
     }
@@ -37,18 +43,21 @@ impl ImageError {
 /// Bytes that lie together in one memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Segment {
+    /// The byte address of the first byte, within its memory.
     pub address: u32,
     pub bytes: Vec<u8>,
-    /// The line of a HEX file that gave them.
+    /// The line of a HEX file that gave the bytes.
     line: Option<usize>,
 }
 
 impl Segment {
+    /// The address after the last byte.
     pub fn end(&self) -> usize {
         self.address as usize + self.bytes.len()
     }
 
-    fn placed_bytes(&self) -> impl Iterator<Item = (usize, u8)> {
+    /// Each byte with its address.
+    fn addressed_bytes(&self) -> impl Iterator<Item = (usize, u8)> {
         (self.address as usize..).zip(self.bytes.iter().copied())
     }
 }
@@ -60,19 +69,21 @@ pub struct Symbol {
     pub name: String,
     /// A data address for a variable, and a byte address in flash for anything else.
     pub address: u32,
-    /// In bytes.
+    /// The size of the variable or function, in bytes.
     pub size: u32,
-    /// Whether it lies in SRAM.
+    /// Whether the symbol lies in SRAM, rather than in flash.
     pub in_ram: bool,
 }
 
 /// The contents of a firmware file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
+    /// The contents of the flash, in order of address.
     flash: Vec<Segment>,
+    /// The contents of the EEPROM, in order of address.
     eeprom: Vec<Segment>,
-    /// The bytes that have been added, to any memory.
-    contents: usize,
+    /// How many bytes have been added, to any memory.
+    bytes_added: usize,
     symbols: Vec<Symbol>,
     /// The chip that the file says it was built for, as `-mmcu` names it.
     device: Option<String>,
@@ -107,6 +118,7 @@ impl Image {
         &self.symbols
     }
 
+    /// The contents of the EEPROM, in order of address.
     pub(crate) fn eeprom(&self) -> &[Segment] {
         &self.eeprom
     }
@@ -118,13 +130,26 @@ impl Image {
 
     /// Takes the chip and the symbols from an ELF file, if that holds the same program, and tells whether it does.
     pub fn learn_from(&mut self, elf: Image) -> bool {
-        // Both are in order of address. This one may have more, such as a bootloader.
-        let mut own = self.flash.iter().flat_map(Segment::placed_bytes);
-        let is_same = elf.flash.iter().flat_map(Segment::placed_bytes).all(|sought| own.any(|byte| byte == sought));
-        if is_same {
-            (self.symbols, self.device, self.wide_pc) = (elf.symbols, elf.device, elf.wide_pc);
+        if !self.contains_program_of(&elf) {
+            return false;
         }
-        is_same
+        self.symbols = elf.symbols;
+        self.device = elf.device;
+        self.wide_pc = elf.wide_pc;
+        true
+    }
+
+    /// Whether the image has every byte that `other` has in flash. It may have more, such as a bootloader.
+    fn contains_program_of(&self, other: &Image) -> bool {
+        // Both are in order of address, so each search goes on where the last one ended.
+        let mut own_bytes = self.flash.iter().flat_map(Segment::addressed_bytes);
+        for wanted in other.flash.iter().flat_map(Segment::addressed_bytes) {
+            let is_found = own_bytes.any(|byte| byte == wanted);
+            if !is_found {
+                return false;
+            }
+        }
+        true
     }
 
     /// The byte addresses from the first in flash to just past the last.
@@ -133,18 +158,20 @@ impl Image {
         start..self.flash.iter().map(Segment::end).max().unwrap_or(0)
     }
 
-    /// How many bytes of flash it fills.
+    /// How many bytes of flash the image fills.
     pub fn flash_use(&self) -> usize {
         self.flash.iter().map(|segment| segment.bytes.len()).sum()
     }
 
+    /// The contents of the flash, in order of address.
     pub(crate) fn flash(&self) -> &[Segment] {
         &self.flash
     }
 
+    /// Adds bytes at an address in avr-gcc's one address space. `line` is the line of a HEX file that gave them.
     fn add(&mut self, address: u32, bytes: &[u8], line: Option<usize>) -> Result<(), ImageError> {
-        self.contents += bytes.len();
-        if self.contents > MAX_CONTENTS {
+        self.bytes_added += bytes.len();
+        if self.bytes_added > MAX_CONTENTS {
             let cause = format!("the firmware is too big: it holds more than {} MiB", MAX_CONTENTS >> 20);
             return Err(ImageError { line, cause, help: FOR_AN_AVR });
         }
@@ -154,12 +181,13 @@ impl Image {
             ..DATA_BASE => self.flash.push(segment(0)),
             EEPROM_BASE..FUSE_BASE => self.eeprom.push(segment(EEPROM_BASE)),
             // An upload changes neither SRAM nor the fuses, lock bits and signature that follow the EEPROM.
-            DATA_BASE..0x86_0000 => {}
+            DATA_BASE..MEMORIES_END => {}
             _ => self.flash.push(segment(0)),
         }
         Ok(())
     }
 
+    /// Puts the segments in order once all have been added, and refuses an image with no program.
     fn finish(mut self) -> Result<Self, ImageError> {
         if self.flash.is_empty() {
             return Err(ImageError::damaged(None, "the file holds no program"));

@@ -7,12 +7,13 @@ use crate::chip::Fuses;
 use crate::outside::{ChipEvent, Outside};
 use crate::units::CoreRequest;
 
-/// The lock bits that, when they are 0, keep SPM from changing the application and the boot section (tables 27-2 and
-/// 27-3).
+/// The lock bit that, when it is 0, keeps SPM from changing the application section (table 27-2).
 const BLB01: u8 = 1 << 2;
+/// The lock bit that, when it is 0, keeps SPM from changing the boot section (table 27-3).
 const BLB11: u8 = 1 << 4;
 /// The RC oscillator's calibration, which is the second byte of the signature row.
 const CALIBRATION_BYTE: u8 = 0x80;
+/// The bytes in an [`LpmRow`]. Higher addresses wrap.
 const ROW_SIZE: usize = 32;
 
 /// What LPM reads in place of the flash: the signature row, or the fuse and lock bytes (sections 27.8.9 and 27.8.10).
@@ -35,7 +36,7 @@ impl LpmRow {
 impl Mcu {
     /// Does what a unit has asked for. The CPU is between two instructions.
     pub(super) fn serve_request(&mut self, request: CoreRequest, outside: &mut dyn Outside) {
-        self.skipper.forget();
+        self.skipper.drop_trace();
         match request {
             CoreRequest::Reset(cause) => {
                 // A bootloader starts the application by letting the watchdog run out, which is no mistake.
@@ -47,13 +48,13 @@ impl Mcu {
             CoreRequest::Erase { address, .. } | CoreRequest::Program { address, .. } if self.is_locked(address) => {
                 self.report(ChipEvent::LockedFlash, Some(self.cpu.pc), outside);
             }
-            CoreRequest::Erase { address, length, halt } => {
+            CoreRequest::Erase { address, length, halt_cycles } => {
                 Arc::make_mut(&mut self.flash).erase(address, length);
-                self.activity = Activity::Halted { until: self.cpu.now + halt };
+                self.activity = Activity::Halted { until: self.cpu.now + halt_cycles };
             }
-            CoreRequest::Program { address, bytes, halt } => {
-                Arc::make_mut(&mut self.flash).burn(address, &bytes);
-                self.activity = Activity::Halted { until: self.cpu.now + halt };
+            CoreRequest::Program { address, bytes, halt_cycles } => {
+                Arc::make_mut(&mut self.flash).write_page(address, &bytes);
+                self.activity = Activity::Halted { until: self.cpu.now + halt_cycles };
             }
             CoreRequest::RedirectLpm { signature: true, until } => {
                 let [maker, size, part] = self.setup.chip.signature;

@@ -18,7 +18,7 @@ use crate::cpu::{Cpu, Flash};
 use crate::engine::{Engine, LoopSkipper};
 use crate::image::{Image, ImageError};
 use crate::outside::{ChipEvent, Outside, RxHandler};
-use crate::units::system::{Reset, SleepMode};
+use crate::units::system::{ResetCause, SleepMode};
 
 /// The bit of the high fuse byte that, when it is 0, makes a reset start in the boot section.
 const BOOTRST: u8 = 1 << 0;
@@ -36,7 +36,7 @@ pub enum Fault {
     },
 }
 
-/// A chip as a board has it.
+/// A type of chip, with the fuses and the oscillator that a board gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct Setup {
     /// The type of chip.
@@ -76,17 +76,18 @@ pub struct Mcu {
     cpu: Box<Cpu>,
     scheduler: Scheduler,
     activity: Activity,
+    /// Whether the boot section holds a bootloader.
     has_bootloader: bool,
-    /// Present while the handler of a receive interrupt runs.
+    /// Follows the handler of a receive interrupt, while one runs.
     rx_drop_detector: Option<RxDropDetector>,
-    /// Present while LPM reads something other than the flash.
+    /// What LPM reads, while that is not the flash.
     lpm_row: Option<LpmRow>,
 }
 
 impl Mcu {
     /// A chip with `image` in its memories. It powers on when it is first run.
     ///
-    /// It starts at address 0, unless nothing is there: a bootloader that is part of the image is passed over.
+    /// The chip starts at address 0, and so passes over a bootloader in the image, unless the image holds nothing else.
     pub fn new(setup: Setup, image: &Image) -> Result<Self, ImageError> {
         let chip = setup.chip;
         image.check_fits(chip)?;
@@ -145,10 +146,12 @@ impl Mcu {
         self.setup.chip.boot_start(self.setup.fuses)
     }
 
+    /// Whether the next instruction is in the boot section.
     fn is_in_boot_section(&self) -> bool {
         self.pc() as usize >= self.boot_start()
     }
 
+    /// Whether the next instruction belongs to a bootloader.
     fn is_in_bootloader(&self) -> bool {
         self.has_bootloader && self.is_in_boot_section()
     }
@@ -166,7 +169,7 @@ impl Mcu {
     /// The oscillator cycles of idle loops that did not have to be run.
     #[cfg(test)]
     pub(crate) fn skipped_in_idle_loops(&self) -> u64 {
-        self.skipper.skipped
+        self.skipper.skipped_cycles
     }
 
     /// The oscillator cycles of delay loops that did not have to be run.
@@ -209,7 +212,7 @@ impl Mcu {
 
     /// Resets the chip as a short pulse on its RESET pin does.
     pub fn press_reset(&mut self, outside: &mut dyn Outside) {
-        self.reset(Reset::External, outside);
+        self.reset(ResetCause::External, outside);
     }
 
     /// Takes the power away, so that only the flash and the EEPROM are left. Power comes back with the next run.
@@ -220,7 +223,7 @@ impl Mcu {
     }
 
     /// Resets the chip (section 11.1). The registers r0 to r31 and the SRAM keep their contents.
-    fn reset(&mut self, cause: Reset, outside: &mut dyn Outside) {
+    fn reset(&mut self, cause: ResetCause, outside: &mut dyn Outside) {
         self.end_rx_handler(RxHandler::KeptByte, outside);
         let reset_flags = self.scheduler.shared.system.reset_flags | cause as u8;
         self.scheduler.reset(self.setup.chip, reset_flags, self.cpu.now, outside);

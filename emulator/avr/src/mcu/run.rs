@@ -6,13 +6,14 @@ use crate::checks::{InterruptEntry, RxDropDetector, backtrace};
 use crate::cpu::{Bus, Trap};
 use crate::engine::{Batch, Engine, step};
 use crate::outside::{Outside, RxHandler};
-use crate::units::system::Reset;
+use crate::units::system::ResetCause;
 
-/// Each entry of the table of interrupt vectors has room for a JMP.
+/// The size of an entry in the table of interrupt vectors, which has room for a JMP.
 const WORDS_PER_VECTOR: u32 = 2;
 
 impl Mcu {
-    /// Runs to the first instruction boundary at or after `until`, or at which the outside wants to stop.
+    /// Runs to the first instruction boundary at or after the oscillator cycle `until`, or at which the outside wants
+    /// to stop.
     ///
     /// With an observer, the run goes one instruction at a time.
     pub fn run(
@@ -22,7 +23,7 @@ impl Mcu {
         mut observer: Option<&mut dyn Observer>,
     ) -> Result<(), Fault> {
         if self.activity == Activity::Off {
-            self.reset(Reset::PowerOn, outside);
+            self.reset(ResetCause::PowerOn, outside);
         }
         self.scheduler.resume(self.cpu.now, outside);
         loop {
@@ -61,7 +62,7 @@ impl Mcu {
         }
     }
 
-    /// For a CPU that is not running: moves on to its next activity if that is due, or else lets time pass.
+    /// Moves a CPU that is not running on to its next activity if that is due, or else lets time pass up to `limit`.
     #[inline]
     fn wait(&mut self, limit: u64, outside: &mut dyn Outside) {
         let limit = limit.min(self.scheduler.next_event());
@@ -95,7 +96,7 @@ impl Mcu {
         let reset_held = self.scheduler.reset_held;
         let in_reset = self.activity == Activity::InReset;
         if reset_held != in_reset {
-            self.reset(Reset::External, outside);
+            self.reset(ResetCause::External, outside);
             if reset_held {
                 self.activity = Activity::InReset;
             }
@@ -104,7 +105,7 @@ impl Mcu {
         self.scheduler.catch_up(self.cpu.now, outside);
     }
 
-    /// If a receive interrupt is being handled, tells the outside as soon as the fate of its byte is known.
+    /// If a receive interrupt is being handled, tells the outside as soon as it is known whether the byte was kept.
     #[inline]
     fn follow_rx_handler(&mut self, outside: &mut dyn Outside) {
         let Some(detector) = &mut self.rx_drop_detector else { return };
@@ -122,10 +123,11 @@ impl Mcu {
         }
     }
 
+    /// Whether the CPU takes an interrupt before its next instruction.
     fn interrupt_is_due(&self) -> bool {
         let cpu = &self.cpu;
         let shared = &self.scheduler.shared;
-        let inhibited = cpu.now == cpu.irq_inhibit_at || cpu.now < shared.system.interrupts_barred_until();
+        let inhibited = cpu.now == cpu.irq_inhibit_at || cpu.now < shared.system.interrupts_inhibited_until();
         shared.interrupts.pending != 0 && cpu.interrupts_enabled() && !inhibited
     }
 
@@ -142,7 +144,7 @@ impl Mcu {
             self.rx_drop_detector = Some(RxDropDetector::new(port, &self.cpu, self.scheduler.io_writes));
             outside.rx_handler(now, port, RxHandler::Entered);
         }
-        self.skipper.disturbed(now);
+        self.skipper.on_interrupt(now);
         self.checks.restart.on_interrupt(InterruptEntry { vector, time: now, pc: self.cpu.pc });
 
         let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
@@ -177,11 +179,11 @@ impl Mcu {
             step::run_instruction(cpu, &mut io, flash.code(), flash.bytes())
         } else {
             let limit = until.min(checks_due).min(io.deadline(cpu.interrupts_enabled()));
-            if self.skipper.due <= cpu.now && cpu.now < limit {
+            if self.skipper.next_attempt <= cpu.now && cpu.now < limit {
                 self.skipper.run(cpu, &mut io, flash, limit);
                 return Ok(());
             }
-            Batch::run(cpu, &mut io, flash.code(), flash.bytes(), limit.min(self.skipper.due))
+            Batch::run(cpu, &mut io, flash.code(), flash.bytes(), limit.min(self.skipper.next_attempt))
         };
         match trap {
             Some(Trap::Start) => self.run_address_zero(outside),
@@ -197,7 +199,7 @@ impl Mcu {
             self.checks.stack.on_start(&self.cpu);
         }
         let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
-        let trap = Batch::run_op(&mut self.cpu, &mut io, self.flash.first(), self.flash.bytes());
+        let trap = Batch::run_op(&mut self.cpu, &mut io, self.flash.first_op(), self.flash.bytes());
         self.cpu.pc = self.flash.wrap(self.cpu.pc);
         match trap {
             Some(trap) => self.run_trap(trap, outside),

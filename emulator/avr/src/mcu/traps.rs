@@ -37,13 +37,13 @@ impl Mcu {
         Ok(())
     }
 
-    /// Silicon runs an erased word as `sbrs r31, 7`, which may skip the instruction after it.
+    /// How many words an erased word moves on by. Silicon runs it as `sbrs r31, 7`, which may skip an instruction.
     fn words_passed_by_erased_word(&self) -> u8 {
         let skips = self.cpu.data[31] & 0x80 != 0;
-        if skips { 1 + cpu::length(self.flash.word(self.cpu.pc + 1)) } else { 1 }
+        if skips { 1 + cpu::instruction_words(self.flash.word(self.cpu.pc + 1)) } else { 1 }
     }
 
-    /// SLEEP does nothing unless SMCR enables it.
+    /// Runs SLEEP, which does nothing unless SMCR enables it.
     fn sleep(&mut self, outside: &mut dyn Outside) {
         if let Some(mode) = self.scheduler.shared.system.selected_sleep() {
             self.activity = Activity::Asleep(mode);
@@ -57,7 +57,7 @@ impl Mcu {
         self.scheduler.update_clocks(self.cpu.now, outside);
     }
 
-    /// SPM hands RAMPZ:Z and r1:r0 to the self-programming unit.
+    /// Runs SPM, which hands RAMPZ:Z and r1:r0 to the self-programming unit.
     fn store_program_memory(&mut self, outside: &mut dyn Outside) {
         let address = u32::from(self.cpu.rampz) << 16 | u32::from(self.cpu.pair(Z));
         let word = self.cpu.pair(0);

@@ -7,13 +7,13 @@ use crate::pins::Pin;
 /// Something that the firmware did which its author may want to hear of. It never changes the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChipEvent {
-    /// The firmware used this feature, which the emulator lacks.
+    /// The firmware used the named feature, which the emulator lacks.
     NotModelled(&'static str),
     /// The program counter reached flash that was never programmed.
     ErasedFlash,
-    /// A byte was written to this USART while its transmitter was off.
+    /// A byte was written to the USART with this number while its transmitter was off.
     TransmitterOff(u8),
-    /// An edge that this external interrupt is set to came in a sleep in which it sees only a low level.
+    /// The external interrupt with this number had its edge during a sleep in which it sees only a low level.
     EdgeInSleep(u8),
     /// SPM was executed outside the boot section, where it does nothing.
     SpmOutsideBootSection,
@@ -21,14 +21,14 @@ pub enum ChipEvent {
     LockedFlash,
     /// The stack grew into the heap, or into the variables if there is none.
     StackOverflow {
-        /// Which of the two.
+        /// Whether the stack ran into the heap, rather than the variables.
         into_heap: bool,
     },
     /// The firmware reached past the end of the SRAM.
     OutsideRam {
-        /// A data address.
+        /// The data address that was accessed.
         address: u16,
-        /// Whether it wrote there, or read.
+        /// Whether the access was a write, rather than a read.
         writes: bool,
     },
     /// The program counter came to 0 with no reset.
@@ -37,18 +37,18 @@ pub enum ChipEvent {
     NoHandler(&'static str),
     /// The watchdog reset the chip, outside a bootloader.
     WatchdogReset,
-    /// The firmware read a pin that it was told to watch with `Mcu::watch_for_floating`, while that floated.
+    /// The firmware read this pin while it floated. Only pins given to `Mcu::watch_for_floating` are reported.
     FloatingPinRead(Pin),
-    /// This USART lost a frame, because its buffer was full.
+    /// The USART with this number lost a frame, because its receive buffer was full.
     Overrun(u8),
 }
 
-/// A word on the stack that could be a return address. Addresses are in bytes.
+/// One entry of a backtrace: a call whose return address seems to be on the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {
-    /// Within the instruction that made the call.
+    /// A byte address within the instruction that made the call.
     pub address: u32,
-    /// Where that leads, if it is a direct call.
+    /// The byte address that was called, if the call is a direct one.
     pub target: Option<u32>,
 }
 
@@ -58,14 +58,12 @@ impl fmt::Display for ChipEvent {
             ChipEvent::NotModelled(feature) => write!(formatter, "the firmware uses {feature}, which is not modelled"),
             ChipEvent::ErasedFlash => formatter.write_str("the firmware ran into empty flash"),
             ChipEvent::StackOverflow { into_heap } => {
-                write!(formatter, "the stack ran into the {}", if *into_heap { "heap" } else { "variables" })
+                let overwritten = if *into_heap { "heap" } else { "variables" };
+                write!(formatter, "the stack ran into the {overwritten}")
             }
             ChipEvent::OutsideRam { address, writes } => {
-                write!(
-                    formatter,
-                    "the firmware {} {address:#06x}, outside the RAM",
-                    if *writes { "wrote to" } else { "read" }
-                )
+                let verb = if *writes { "wrote to" } else { "read" };
+                write!(formatter, "the firmware {verb} {address:#06x}, outside the RAM")
             }
             ChipEvent::JumpToZero => formatter.write_str("the firmware jumped back to address zero, and so restarted"),
             ChipEvent::NoHandler(name) => {

@@ -14,11 +14,11 @@ pub enum SerialPort {
 pub struct FrameFormat {
     /// The length of a bit, in oscillator cycles.
     pub bit_time: u64,
-    /// From 5 to 9.
+    /// The number of data bits, from 5 to 9.
     pub data_bits: u8,
-    /// `Some(false)` for even parity and `Some(true)` for odd.
+    /// The parity bit: `None` for none, `Some(false)` for even parity and `Some(true)` for odd.
     pub parity: Option<bool>,
-    /// 1 or 2.
+    /// The number of stop bits, 1 or 2.
     pub stop_bits: u8,
 }
 
@@ -26,12 +26,17 @@ impl FrameFormat {
     /// The line's levels for one frame, first in bit 0, and how many there are (section 20.4).
     pub fn frame(&self, data: u16) -> (u16, u8) {
         let data = data & ((1 << self.data_bits) - 1);
-        let (mut bits, mut length) = (data << 1, 1 + self.data_bits);
-        if let Some(odd) = self.parity {
-            bits |= u16::from((data.count_ones() % 2 == 1) != odd) << length;
+        // Bit 0 is the start bit, which is low.
+        let mut bits = data << 1;
+        let mut length = 1 + self.data_bits;
+        if let Some(odd_parity) = self.parity {
+            let has_odd_ones = data.count_ones() % 2 == 1;
+            bits |= u16::from(has_odd_ones != odd_parity) << length;
             length += 1;
         }
-        (bits | ((1 << self.stop_bits) - 1) << length, length + self.stop_bits)
+        bits |= ((1 << self.stop_bits) - 1) << length;
+        length += self.stop_bits;
+        (bits, length)
     }
 }
 
@@ -40,9 +45,10 @@ impl FrameFormat {
 pub struct Reception {
     /// Whether the port takes input at all.
     pub enabled: bool,
-    /// The frames that it expects on its receive pin. USB has none, and asks with [`Outside::serial_input`].
+    /// The frames that the port expects on its receive pin. USB has none, and asks with
+    /// [`Outside::serial_input`](super::Outside::serial_input).
     pub format: Option<FrameFormat>,
-    /// Whether its buffer can take another frame.
+    /// Whether the port's receive buffer can take another frame.
     pub has_room: bool,
 }
 

@@ -4,16 +4,16 @@ mod ports;
 
 use std::fmt;
 
-pub(crate) use ports::{Override, Owner, Ports};
+pub(crate) use ports::{DriveChange, Override, OverrideOwner, Ports};
 
 /// One pin of the package: a bit of ports A to L, or one of the few pins that belong to no port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pin(u8);
 
 impl Pin {
-    /// Ports are numbered by their letter, so there are twelve although no chip has a port I.
+    /// The number of ports. They are numbered by their letter, so there are twelve although no chip has a port I.
     pub const PORTS: usize = 12;
-    /// One more than the greatest [`index`](Self::index).
+    /// The number of pins: one more than the greatest [`index`](Self::index).
     pub const COUNT: usize = 100;
     /// An analog-only input of the ATmega328P.
     pub const ADC6: Pin = Pin(96);
@@ -35,11 +35,12 @@ impl Pin {
         }
     }
 
+    /// The pin with this bit number in the port with this letter, such as `b'B'`.
     pub(crate) const fn of(letter: u8, bit: u8) -> Pin {
         Pin((letter - b'A') * 8 + bit)
     }
 
-    /// Eight times the port's number, plus the bit.
+    /// The pin's number: eight times its port's number, plus its bit number.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -49,10 +50,12 @@ impl Pin {
         1 << self.0
     }
 
+    /// The number of the pin's port, from 0 for port A.
     pub(crate) const fn port(self) -> usize {
         self.index() / 8
     }
 
+    /// The pin's bit in the registers of its port, as a mask.
     pub(crate) const fn bit(self) -> u8 {
         1 << (self.0 % 8)
     }

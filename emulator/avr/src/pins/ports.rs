@@ -2,25 +2,32 @@
 
 use super::{Pin, PortDrive};
 
-/// Who overrides a pin. A later owner wins over an earlier one.
+/// The kind of unit that overrides a pin. A later owner in this list wins over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Owner {
+pub(crate) enum OverrideOwner {
+    /// A compare output of an 8-bit or 16-bit timer.
     Timer,
     /// OC1C, where it shares a pin with OC0A. Together they are modulated (ATmega2560 datasheet, section 19).
     Modulator,
+    /// A compare output of the ATmega32U4's timer 4.
     FastTimer,
+    /// A USART, the SPI or the TWI.
     Serial,
 }
 
-/// An alternate function's hold on a pin (table 14-2). `None` leaves that aspect to the port's registers.
+/// How an alternate function overrides a pin (table 14-2). `None` leaves that aspect to the port's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Override {
+    /// Whether the pin is an output, in place of its bit in DDRx.
     pub output: Option<bool>,
+    /// The level of the output, in place of its bit in PORTx.
     pub level: Option<bool>,
 }
 
 impl Override {
+    /// Leaves the pin to the port's registers.
     pub const NONE: Self = Self { output: None, level: None };
+    /// Makes the pin an input.
     pub const INPUT: Self = Self { output: Some(false), level: None };
 
     /// Sets the level, and leaves the direction to DDRx.
@@ -33,66 +40,91 @@ impl Override {
         Self { output: Some(low), level: Some(false) }
     }
 
+    /// Makes the pin an output with this level.
     pub const fn output(level: bool) -> Self {
         Self { output: Some(true), level: Some(level) }
     }
 }
 
-/// Bits forced on top of a register.
+/// A change in how the chip drives a port.
+pub(crate) struct DriveChange {
+    /// The number of the port.
+    pub port: usize,
+    /// The pins whose drive has changed.
+    pub changed: u8,
+    /// How the whole port is driven after the change.
+    pub drive: PortDrive,
+}
+
+/// The bits of DDRx or PORTx that an override replaces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Forced {
+struct ForcedBits {
     mask: u8,
+    /// The forced bits' values. It is zero outside `mask`.
     value: u8,
 }
 
-impl Forced {
+impl ForcedBits {
+    /// Forces `bit` to a value, or with `None` releases it.
     fn set(&mut self, bit: u8, value: Option<bool>) {
         self.mask = self.mask & !bit | if value.is_some() { bit } else { 0 };
         self.value = self.value & !bit | if value == Some(true) { bit } else { 0 };
     }
 
-    fn over(self, register: u8) -> u8 {
+    fn apply_to(self, register: u8) -> u8 {
         register & !self.mask | self.value
     }
 }
 
+/// The registers of one port, and the overrides on its pins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct PortState {
+    /// DDRx.
     direction: u8,
+    /// PORTx.
     data: u8,
-    /// Only serial units set directions, and they share no pins.
-    forced_direction: Forced,
-    forced_levels: [Forced; 4],
-    /// The pins whose level anyone forces.
+    /// The overridden directions. One set is enough: only serial units set directions, and they share no pins.
+    forced_direction: ForcedBits,
+    /// The overridden levels, for each [`OverrideOwner`].
+    forced_levels: [ForcedBits; 4],
+    /// The pins whose level any owner overrides.
     forced: u8,
-    /// What the outside was last told.
+    /// The drive that the outside was last told of.
     drive: PortDrive,
 }
 
 impl PortState {
+    /// The level that each pin has if it is an output: PORTx with the overrides on top.
     #[inline]
     fn level(&self) -> u8 {
         if self.forced == 0 {
             return self.data;
         }
         let [timer, modulator, fast_timer, serial] = self.forced_levels;
-        // PORTx chooses between OR and AND.
-        let mixed = (timer.value | modulator.value) & self.data | timer.value & modulator.value;
-        let both = timer.mask & modulator.mask;
-        serial.over(fast_timer.over(modulator.over(timer.over(self.data)) & !both | mixed & both))
+        let unmodulated = modulator.apply_to(timer.apply_to(self.data));
+        // Where two compare outputs share a pin, PORTx chooses between their OR and their AND.
+        let shared_pins = timer.mask & modulator.mask;
+        let modulated = (timer.value | modulator.value) & self.data | timer.value & modulator.value;
+        let with_timers = unmodulated & !shared_pins | modulated & shared_pins;
+        serial.apply_to(fast_timer.apply_to(with_timers))
     }
 }
 
+/// All the I/O ports of a chip, and the levels on their pads. Sets of pins are made of [`Pin::mask`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Ports {
     ports: [PortState; Pin::PORTS],
-    /// Ports whose drive may have changed.
-    stale: u16,
+    /// A bit for each port whose drive may have changed.
+    dirty_ports: u16,
+    /// PUD in MCUCR.
     pull_ups_disabled: bool,
-    /// Pins whose digital input buffer is off (DIDRn).
+    /// The pins whose digital input buffer is off (DIDRn).
     input_disabled: u128,
+    /// The pads that are high.
     levels: u128,
+    /// The pads that were high before `changed_at`. PINx shows these until the synchroniser has caught up.
     levels_before: u128,
+    /// The oscillator cycle at which a level last changed.
     changed_at: u64,
 }
 
@@ -104,24 +136,30 @@ impl Ports {
         self.disable_pull_ups(false);
     }
 
+    /// The value of a port's DDRx.
     pub fn direction(&self, port: usize) -> u8 {
         self.ports[port].direction
     }
 
+    /// The value of a port's PORTx.
     pub fn data(&self, port: usize) -> u8 {
         self.ports[port].data
     }
 
+    /// Writes a port's DDRx.
     pub fn set_direction(&mut self, port: usize, value: u8) {
         self.ports[port].direction = value;
-        self.stale |= 1 << port;
+        self.dirty_ports |= 1 << port;
     }
 
+    /// Writes a port's PORTx.
     pub fn set_data(&mut self, port: usize, value: u8) {
-        self.stale |= u16::from(std::mem::replace(&mut self.ports[port].data, value) != value) << port;
+        let is_changed = self.ports[port].data != value;
+        self.ports[port].data = value;
+        self.dirty_ports |= u16::from(is_changed) << port;
     }
 
-    /// If `changed` is one output that no unit overrides, flips it and gives the port's new drive.
+    /// If `changed` is one output that no unit overrides, flips it, and gives that pin and the port's new drive.
     #[inline(always)]
     pub fn flip_output(&mut self, index: usize, changed: u8) -> Option<(Pin, PortDrive)> {
         let port = &mut self.ports[index];
@@ -130,10 +168,11 @@ impl Ports {
         }
         port.data ^= changed;
         port.drive.high ^= changed;
-        Some((Pin::of(b'A' + index as u8, changed.trailing_zeros() as u8), port.drive))
+        let pin = Pin::of(b'A' + index as u8, changed.trailing_zeros() as u8);
+        Some((pin, port.drive))
     }
 
-    /// As [`set_levels`](Self::set_levels), for one pin.
+    /// Inverts the level on one pad from `time` on, and gives the digital inputs that changed.
     #[inline(always)]
     pub fn flip_level(&mut self, pin: Pin, time: u64) -> u128 {
         self.set_levels(self.levels ^ pin.mask(), time)
@@ -144,64 +183,70 @@ impl Ports {
         !(self.ports[port].drive.output | self.ports[port].drive.high)
     }
 
+    /// Whether DDRx makes the pin an output.
     pub fn is_output(&self, pin: Pin) -> bool {
         self.direction(pin.port()) & pin.bit() != 0
     }
 
+    /// Turns all pull-ups off, or lets PORTx turn them on again.
     pub fn disable_pull_ups(&mut self, disabled: bool) {
         self.pull_ups_disabled = disabled;
-        self.stale = (1 << Pin::PORTS) - 1;
+        self.dirty_ports = (1 << Pin::PORTS) - 1;
     }
 
+    /// Turns a pin's digital input buffer off or on. While that is off, the pin reads low.
     pub fn disable_input(&mut self, pin: Pin, disabled: bool) {
         self.input_disabled = self.input_disabled & !pin.mask() | if disabled { pin.mask() } else { 0 };
     }
 
-    pub fn set_override(&mut self, pin: Pin, owner: Owner, hold: Override) {
+    /// Sets how one owner overrides a pin.
+    pub fn set_override(&mut self, pin: Pin, owner: OverrideOwner, setting: Override) {
         let port = &mut self.ports[pin.port()];
-        if owner == Owner::Serial {
-            port.forced_direction.set(pin.bit(), hold.output);
+        if owner == OverrideOwner::Serial {
+            port.forced_direction.set(pin.bit(), setting.output);
         }
-        port.forced_levels[owner as usize].set(pin.bit(), hold.level);
+        port.forced_levels[owner as usize].set(pin.bit(), setting.level);
         port.forced = port.forced_levels.iter().fold(0, |pins, forced| pins | forced.mask);
-        self.stale |= 1 << pin.port();
+        self.dirty_ports |= 1 << pin.port();
     }
 
-    pub fn is_stale(&self) -> bool {
-        self.stale != 0
+    /// Whether the drive of any port may have changed since the outside was told.
+    pub fn is_dirty(&self) -> bool {
+        self.dirty_ports != 0
     }
 
-    /// The next port whose drive has changed, with the pins that did.
+    /// Takes the next change of drive that the outside has yet to be told of.
     #[inline]
-    pub fn next_change(&mut self) -> Option<(usize, u8, PortDrive)> {
-        while self.stale != 0 {
-            let index = self.stale.trailing_zeros() as usize;
-            self.stale &= self.stale - 1;
+    pub fn take_change(&mut self) -> Option<DriveChange> {
+        while self.dirty_ports != 0 {
+            let index = self.dirty_ports.trailing_zeros() as usize;
+            self.dirty_ports &= self.dirty_ports - 1;
             let port = &mut self.ports[index];
-            let (output, level) = (port.forced_direction.over(port.direction), port.level());
+            let output = port.forced_direction.apply_to(port.direction);
             let pulled_up = if self.pull_ups_disabled { 0 } else { port.data };
-            let drive = PortDrive { output, high: level & output | pulled_up & !output };
+            let drive = PortDrive { output, high: port.level() & output | pulled_up & !output };
             let changed = (drive.output ^ port.drive.output) | (drive.high ^ port.drive.high);
             if changed != 0 {
                 port.drive = drive;
-                return Some((index, changed, drive));
+                return Some(DriveChange { port: index, changed, drive });
             }
         }
         None
     }
 
-    /// Takes the levels that the pins have from `time` on, and gives the pins that changed.
+    /// Sets the levels that the pads have from `time` on, and gives the digital inputs that changed.
     #[inline]
     pub fn set_levels(&mut self, levels: u128, time: u64) -> u128 {
         let flipped = levels ^ self.levels;
         if flipped != 0 && time != self.changed_at {
-            (self.levels_before, self.changed_at) = (self.levels, time);
+            self.levels_before = self.levels;
+            self.changed_at = time;
         }
         self.levels = levels;
         flipped & !self.input_disabled
     }
 
-    /// The level on the pad itself.
+    /// Whether a pin's digital input is high, with no delay from the synchroniser.
     pub fn is_high(&self, pin: Pin) -> bool {
         self.levels & !self.input_disabled & pin.mask() != 0
     }
@@ -211,7 +256,7 @@ impl Ports {
         self.changed_at + period
     }
 
-    /// PINx at `time`.
+    /// The value of a port's PINx at `time`, if a CPU cycle lasts `period`.
     #[inline]
     pub fn input(&self, port: usize, time: u64, period: u64) -> u8 {
         let levels = if time < self.settled_at(period) { self.levels_before } else { self.levels };

@@ -1,6 +1,6 @@
 //! [`Mcu::differences`], on which the comparison of engines rests, sees each kind of state and nothing else.
 
-use super::{Pins, mcu_with};
+use super::{TestPins, mcu_with};
 use crate::{ATMEGA328P, Engine, Mcu, Memory};
 
 const TCNT0: u32 = 0x46;
@@ -14,14 +14,14 @@ fn running_chip() -> Mcu {
         0xcfff, // rjmp to itself
     ];
     let mut mcu = mcu_with(&ATMEGA328P, &program);
-    mcu.run(1000, &mut Pins::default(), None).unwrap();
+    mcu.run(1000, &mut TestPins::default(), None).unwrap();
     mcu
 }
 
 /// How a chip differs from one in which a byte was changed.
 fn differences_after_poke(memory: Memory, address: u32, value: u8) -> Vec<String> {
     let mut changed = running_chip();
-    changed.poke(memory, address, value, &mut Pins::default()).unwrap();
+    changed.poke(memory, address, value, &mut TestPins::default()).unwrap();
     running_chip().differences(&changed)
 }
 
@@ -29,7 +29,7 @@ fn differences_after_poke(memory: Memory, address: u32, value: u8) -> Vec<String
 fn the_engine_and_a_look_at_a_lazy_timer_make_no_difference() {
     let mut other = running_chip();
     other.set_engine(Engine::Step);
-    assert_eq!(other.peek(Memory::Data, TCNT0, &mut Pins::default()), Some(15));
+    assert_eq!(other.peek(Memory::Data, TCNT0, &mut TestPins::default()), Some(15));
     assert_eq!(running_chip().differences(&other), Vec::<String>::new());
 }
 
@@ -78,7 +78,7 @@ fn the_state_of_a_runtime_check_is_reported() {
 fn a_long_run_of_differing_bytes_is_summed_up() {
     let mut changed = running_chip();
     for address in 0x100..0x200 {
-        changed.poke(Memory::Data, address, 1, &mut Pins::default()).unwrap();
+        changed.poke(Memory::Data, address, 1, &mut TestPins::default()).unwrap();
     }
     let differences = running_chip().differences(&changed);
     assert_eq!(differences.len(), 9);

@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::programs::{Writer, program};
-use super::{Pins, mcu_with};
+use super::programs::{ProgramBuilder, program};
+use super::{TestPins, mcu_with, pick};
 use crate::{ATMEGA328P, ATMEGA2560, Engine, Pin};
 
 /// The pins that change while a program runs.
@@ -18,19 +18,19 @@ struct Skipped {
     in_countdowns: f64,
 }
 
-/// Holds the engines to the same pins and the same state wherever they stop.
-fn compare_engines(programs: u64, write_loop: fn(&mut Writer)) -> Skipped {
+/// Runs some random programs on both engines, which must have the same pins and the same state wherever they stop.
+fn compare_engines(programs: u64, add_loop: fn(&mut ProgramBuilder)) -> Skipped {
     let mut all_cycles = 0;
     let mut idle_loop_cycles = 0;
     let mut countdown_cycles = 0;
     for seed in 0..programs {
         let chip = if seed % 3 == 0 { &ATMEGA2560 } else { &ATMEGA328P };
-        let mut fast = mcu_with(chip, &program(seed, write_loop));
+        let mut fast = mcu_with(chip, &program(seed, add_loop));
         let mut step = fast.clone();
         fast.set_engine(Engine::Fast);
         step.set_engine(Engine::Step);
-        let mut fast_pins = Pins::default();
-        let mut step_pins = Pins::default();
+        let mut fast_pins = TestPins::default();
+        let mut step_pins = TestPins::default();
 
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let mut until = 0;
@@ -42,7 +42,7 @@ fn compare_engines(programs: u64, write_loop: fn(&mut Writer)) -> Skipped {
             let differences = fast.differences(&step);
             assert!(differences.is_empty(), "seed {seed}, cycle {until}, fast and step: {differences:#?}");
 
-            let flipped = Pin::named(INPUTS[rng.random_range(0..INPUTS.len())]).mask();
+            let flipped = Pin::named(pick(&mut rng, &INPUTS)).mask();
             fast_pins.held ^= flipped;
             step_pins.held ^= flipped;
         }
@@ -57,23 +57,24 @@ fn compare_engines(programs: u64, write_loop: fn(&mut Writer)) -> Skipped {
     }
 }
 
+/// Asserts that a share of skipped cycles is neither so small nor so large that the comparison proves nothing.
 fn assert_both_skips_and_runs(skipped: f64) {
     assert!((0.2..0.9).contains(&skipped), "the programs must both skip and run: {skipped}");
 }
 
 #[test]
 fn loops_that_poll() {
-    assert_both_skips_and_runs(compare_engines(400, Writer::waiting_loop).in_idle_loops);
+    assert_both_skips_and_runs(compare_engines(400, ProgramBuilder::waiting_loop).in_idle_loops);
 }
 
 #[test]
 fn loops_that_watch_a_counter() {
-    assert_both_skips_and_runs(compare_engines(1000, Writer::timed_loop).in_idle_loops);
+    assert_both_skips_and_runs(compare_engines(1000, ProgramBuilder::timed_loop).in_idle_loops);
 }
 
 #[test]
 fn loops_that_count_down() {
-    assert_both_skips_and_runs(compare_engines(200, Writer::delay_loop).in_countdowns);
+    assert_both_skips_and_runs(compare_engines(200, ProgramBuilder::delay_loop).in_countdowns);
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn a_loop_that_waits_for_a_count_is_mostly_skipped() {
         0xf7e1, // brne to the `in`
     ];
     let mut mcu = mcu_with(&ATMEGA328P, &program);
-    mcu.run(10_000_000, &mut Pins::default(), None).unwrap();
+    mcu.run(10_000_000, &mut TestPins::default(), None).unwrap();
     let skipped = mcu.skipped_in_idle_loops();
     assert!(skipped > 9_500_000, "{skipped}");
 }

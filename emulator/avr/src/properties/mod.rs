@@ -1,15 +1,20 @@
-//! Seeded property tests of the engines, and of the units worked through the I/O bus with no CPU.
+//! Seeded property tests of the engines, and of the units driven through the I/O bus with no CPU.
 
-mod declarations;
 mod differences;
 mod engines;
+mod opcodes;
 mod programs;
+mod readings;
 mod ticking_timer;
 mod timers;
+
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
 
 use crate::bus::{AddressMap, IoBus, Scheduler};
 use crate::cpu::Bus;
 use crate::units::Reading;
+use crate::units::system::ResetCause;
 use crate::{Chip, Fuses, Image, Mcu, NEVER, Outside, Pin, PortDrive, Sensed, Setup};
 
 const HZ: u64 = 16_000_000;
@@ -21,33 +26,62 @@ fn mcu_with(chip: &'static Chip, program: &[u16]) -> Mcu {
     Mcu::new(Setup { chip, fuses: FUSES, hz: HZ }, &Image::from_flash(&bytes)).unwrap()
 }
 
-/// Pins that follow the chip's drive, unless the test holds them high.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Pins {
-    driven: u128,
-    held: u128,
-    sensed: u128,
-    /// The driven levels at each time that they changed.
-    history: Vec<(u64, u128)>,
+/// One of `choices`, at random.
+fn pick<T: Copy>(rng: &mut Pcg64Mcg, choices: &[T]) -> T {
+    choices[rng.random_range(0..choices.len())]
 }
 
-impl Outside for Pins {
+/// The levels that the chip drives from some oscillator cycle on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct PinChange {
+    time: u64,
+    levels: u128,
+}
+
+/// The levels that the chip has driven, at each time that they changed.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct PinHistory(Vec<PinChange>);
+
+impl PinHistory {
+    /// Notes the levels at `time`. Of several at one time, only the last count.
+    fn record(&mut self, time: u64, levels: u128) {
+        self.0.pop_if(|change| change.time == time);
+        let levels_before = self.0.last().map_or(0, |change| change.levels);
+        if levels != levels_before {
+            self.0.push(PinChange { time, levels });
+        }
+    }
+
+    /// Forgets all but the last two changes, which is all that [`record`](Self::record) needs.
+    fn trim(&mut self) {
+        self.0.drain(..self.0.len().saturating_sub(2));
+    }
+}
+
+/// Pins that follow the chip's drive, unless the test holds them high.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct TestPins {
+    /// The pins that the chip drives or pulls high.
+    driven: u128,
+    /// The pins that the test holds high.
+    held: u128,
+    /// The pins that were high when the chip last sensed them.
+    sensed: u128,
+    history: PinHistory,
+}
+
+impl Outside for TestPins {
     fn drive(&mut self, port: usize, _: u8, drive: PortDrive) {
-        self.driven = self.driven & !(0xff << (8 * port)) | u128::from(drive.high) << (8 * port);
+        let shift = 8 * port;
+        self.driven = self.driven & !(0xff << shift) | u128::from(drive.high) << shift;
     }
 
     fn sense(&mut self, time: u64) -> Sensed {
-        self.history.pop_if(|&mut (then, _)| then == time);
-        if self.history.last().map_or(0, |&(_, levels)| levels) != self.driven {
-            self.history.push((time, self.driven));
-        }
+        self.history.record(time, self.driven);
         let levels = self.driven | self.held | Pin::RESET.mask();
-        Sensed {
-            levels,
-            touched: std::mem::replace(&mut self.sensed, levels) ^ levels,
-            next_event: NEVER,
-            needs_backtrace: false,
-        }
+        let touched = levels ^ self.sensed;
+        self.sensed = levels;
+        Sensed { levels, touched, next_event: NEVER, needs_backtrace: false }
     }
 
     fn microvolts(&self, pin: Pin) -> Option<u32> {
@@ -59,18 +93,21 @@ impl Outside for Pins {
     }
 }
 
+/// A chip's units and pins with no CPU. The test reads and writes the registers, and lets time pass.
 #[derive(Clone)]
-struct Rig {
+struct TestBench {
     map: std::sync::Arc<AddressMap>,
     scheduler: Scheduler,
-    pins: Pins,
+    pins: TestPins,
     now: u64,
 }
 
-impl Rig {
+impl TestBench {
+    /// A chip that has just been powered on.
     fn new(chip: &Chip) -> Self {
-        let (mut scheduler, mut pins) = (Scheduler::empty(16_000_000, vec![0xff; chip.eeprom_size]), Pins::default());
-        scheduler.reset(chip, 1, 0, &mut pins);
+        let mut scheduler = Scheduler::empty(HZ, vec![0xff; chip.eeprom_size]);
+        let mut pins = TestPins::default();
+        scheduler.reset(chip, ResetCause::PowerOn as u8, 0, &mut pins);
         Self { map: AddressMap::of(chip).into(), scheduler, pins, now: 0 }
     }
 
@@ -98,6 +135,7 @@ impl Rig {
         self.io().write(address, value, 0xff, now);
     }
 
+    /// Starts or stops holding a pin high.
     fn flip(&mut self, pin: Pin) {
         self.pins.held ^= pin.mask();
         self.scheduler.resume(self.now, &mut self.pins);

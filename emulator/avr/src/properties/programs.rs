@@ -3,210 +3,337 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::opcodes::*;
+use super::pick;
+
+/// The number of interrupt vectors of the ATmega2560, which has the most.
 const VECTORS: usize = 57;
-/// Ports, timers, their flags and masks, the external interrupts, the USART, the SPI, the ADC and some SRAM.
+
+// Data addresses.
+const TCCR0B: u16 = 0x45;
+const TCNT0: u16 = 0x46;
+const SREG: u16 = 0x5f;
+const CLKPR: u16 = 0x61;
+const TIMSK0: u16 = 0x6e;
+const TCCR1A: u16 = 0x80;
+const TCCR1B: u16 = 0x81;
+const TCNT1L: u16 = 0x84;
+const TCNT1H: u16 = 0x85;
+const TCCR2A: u16 = 0xb0;
+const TCCR2B: u16 = 0xb1;
+const TCNT2: u16 = 0xb2;
+const OCR2A: u16 = 0xb3;
+const UCSR0B: u16 = 0xc1;
+/// The byte of SRAM in which interrupts are counted.
+const INTERRUPT_COUNT: u16 = 0x200;
+/// Two bytes of SRAM for a loop's own use.
+const SCRATCH: u16 = 0x202;
+
+/// The addresses that programs use at random: ports, timers, their flags and masks, the external interrupts, the
+/// USART, the SPI, the ADC and some SRAM.
 const ADDRESSES: &[u16] = &[
     0x23, 0x24, 0x25, 0x29, 0x2a, 0x2b, 0x35, 0x36, 0x37, 0x3c, 0x3d, 0x44, 0x45, 0x46, 0x47, 0x4c, 0x4d, 0x4e, 0x53,
     0x5f, 0x68, 0x69, 0x6d, 0x6e, 0x6f, 0x70, 0x78, 0x79, 0x7a, 0x80, 0x81, 0x84, 0x85, 0x88, 0xb0, 0xb1, 0xb2, 0xb3,
     0xc0, 0xc1, 0xc4, 0xc6, 0x200, 0x200, 0x201, 0x201,
 ];
 
-/// Instructions on r16 to r23, encoded as the instruction set manual gives them.
-pub(super) struct Writer {
+/// The handler of every interrupt. It counts, and turns off the USART's interrupts, which would never end.
+#[rustfmt::skip]
+const HANDLER: &[u16] = &[
+    0x93af,                  // push r26
+    0xb7af,                  // in r26, SREG
+    0x93af,                  // push r26
+    0x91a0, INTERRUPT_COUNT, // lds r26, INTERRUPT_COUNT
+    0x95a3,                  // inc r26
+    0x93a0, INTERRUPT_COUNT, // sts INTERRUPT_COUNT, r26
+    0xe0a8,                  // ldi r26, 1 << TXEN0
+    0x93a0, UCSR0B,          // sts UCSR0B, r26
+    0x91af,                  // pop r26
+    0xbfaf,                  // out SREG, r26
+    0x91af,                  // pop r26
+    0x9518,                  // reti
+];
+
+/// Assembles a random program, whose instructions mostly work on r16 to r23.
+pub(super) struct ProgramBuilder {
     words: Vec<u16>,
     rng: Pcg64Mcg,
 }
 
-impl Writer {
-    fn register(&mut self) -> u16 {
+impl ProgramBuilder {
+    fn random_register(&mut self) -> u16 {
         self.rng.random_range(16..24)
     }
 
-    fn address(&mut self) -> u16 {
-        ADDRESSES[self.rng.random_range(0..ADDRESSES.len())]
-    }
-
-    fn immediate(&mut self, opcode: u16, register: u16, value: u16) {
-        self.words.push(opcode | (value & 0xf0) << 4 | (register - 16) << 4 | value & 0x0f);
-    }
-
-    fn store_constant(&mut self, address: u16, value: u16) {
-        self.immediate(0xe000, 24, value);
-        self.words.extend([0x9200 | 24 << 4, address]);
-    }
-
-    /// Some instruction or pair, most of which could repeat for ever with no effect.
-    fn filler(&mut self) {
-        let (register, other, address, value) =
-            (self.register(), self.register(), self.address(), self.rng.random_range(0..256));
-        match self.rng.random_range(0..12) {
-            0..3 => self.words.extend([0x9000 | register << 4, address]),
-            3 => self.words.extend([0x9000 | register << 4, address, 0x9200 | register << 4, address]),
-            4 => self.store_constant(address, value),
-            5 => self.immediate(0x7000, register, value),
-            6 => self.words.push(0x2e00 | register << 4 | (other - 16)),
-            7 => self.words.extend([0x920f | register << 4, 0x900f | other << 4]),
-            // What `millis()` does: in r25, SREG; cli; out SREG, r25.
-            8 => self.words.extend([0xb79f, 0x94f8, 0xbf9f]),
-            9 => self.words.push(0x9403 | register << 4),
-            10 => self.words.push([0x9a28, 0x9828, 0x9a18, 0x9478, 0x9588, 0x95a8][self.rng.random_range(0..6)]),
-            _ => self.words.push(0),
-        }
-    }
-
-    /// Goes round until a bit of some address has some value.
-    pub fn waiting_loop(&mut self) {
-        let head = self.words.len();
-        (0..self.rng.random_range(0..4)).for_each(|_| self.filler());
-        let (register, address) = (self.register(), self.address());
-        self.words.extend([
-            0x9000 | register << 4,
-            address,
-            0xfc00 | register << 4 | self.rng.random::<u16>() & 0x0207,
-        ]);
-        self.jump_to(head);
-    }
-
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.random_range(0..choices.len())]
+        pick(&mut self.rng, choices)
     }
 
+    /// Adds an instruction that has one register.
+    fn one_register(&mut self, opcode: u16, d: u16) {
+        self.words.push(opcode | d << 4);
+    }
+
+    /// Adds an instruction that has two registers.
     fn two_registers(&mut self, opcode: u16, d: u16, r: u16) {
         self.words.push(opcode | (r & 16) << 5 | d << 4 | r & 15);
     }
 
-    /// Any instruction that works on data, mostly on what the pass has made of its readings in r16 to r19.
-    fn arithmetic(&mut self) {
-        let (d, value, bit) =
-            (self.rng.random_range(16..20), self.rng.random_range(0..256), self.rng.random_range(0..8));
+    /// Adds an instruction that has a register from r16 up, and a constant.
+    fn immediate(&mut self, opcode: u16, d: u16, value: u16) {
+        self.words.push(opcode | (value & 0xf0) << 4 | (d - 16) << 4 | value & 0x0f);
+    }
+
+    fn load(&mut self, d: u16, address: u16) {
+        self.one_register(LDS, d);
+        self.words.push(address);
+    }
+
+    fn store(&mut self, address: u16, r: u16) {
+        self.one_register(STS, r);
+        self.words.push(address);
+    }
+
+    /// Adds a store of a constant, through r24.
+    fn store_constant(&mut self, address: u16, value: u16) {
+        self.immediate(LDI, 24, value);
+        self.store(address, 24);
+    }
+
+    /// Adds a copy of `r` to `d` by way of the stack.
+    fn push_and_pop(&mut self, d: u16, r: u16) {
+        self.one_register(PUSH, r);
+        self.one_register(POP, d);
+    }
+
+    /// The offset from the next instruction to the word address `target`, for a jump or a branch.
+    fn offset_to(&self, target: usize) -> u16 {
+        target.wrapping_sub(self.words.len() + 1) as u16
+    }
+
+    fn jump_to(&mut self, target: usize) {
+        self.words.push(RJMP | self.offset_to(target) & 0x0fff);
+    }
+
+    /// Adds SBRC or SBRS, with the choice between them and the bit number taken from `random_bits`.
+    fn skip_on_bit(&mut self, register: u16, random_bits: u16) {
+        self.one_register(SBRC | random_bits & 0x0207, register);
+    }
+
+    /// Adds some instruction or pair, most of which could repeat for ever with no effect.
+    fn filler(&mut self) {
+        let register = self.random_register();
+        let other = self.random_register();
+        let address = self.pick(ADDRESSES);
+        let value = self.rng.random_range(0..256);
+        match self.rng.random_range(0..12) {
+            0..3 => self.load(register, address),
+            3 => {
+                self.load(register, address);
+                self.store(address, register);
+            }
+            4 => self.store_constant(address, value),
+            5 => self.immediate(ANDI, register, value),
+            6 => self.two_registers(MOV, register, other),
+            7 => self.push_and_pop(other, register),
+            // What `millis()` does.
+            8 => self.words.extend([IN_SREG | 25 << 4, CLI, OUT_SREG | 25 << 4]),
+            9 => self.one_register(INC, register),
+            10 => {
+                let word = self.pick(&[SBI_PORTB_0, CBI_PORTB_0, SBI_PINB_0, SEI, SLEEP, WDR]);
+                self.words.push(word);
+            }
+            _ => self.words.push(NOP),
+        }
+    }
+
+    /// Adds fewer than `bound` fillers.
+    fn fillers(&mut self, bound: u32) {
+        for _ in 0..self.rng.random_range(0..bound) {
+            self.filler();
+        }
+    }
+
+    /// Adds any instruction that works on data, mostly on what the pass has made of its readings in r16 to r19.
+    fn data_instruction(&mut self) {
+        let d = self.rng.random_range(16..20);
+        let value = self.rng.random_range(0..256);
+        let bit = self.rng.random_range(0..8);
         let r = self.pick(&[16, 16, 17, 17, 18, 19, 20, 21, 1]);
         match self.rng.random_range(0..24) {
-            // ADD, ADC, SUB, SBC, AND, OR, EOR, MOV, CP, CPC and MUL.
             0..8 => {
-                let opcode = self.pick(&[0x0c, 0x1c, 0x18, 0x08, 0x20, 0x28, 0x24, 0x2c, 0x14, 0x04, 0x9c]);
-                self.two_registers(opcode << 8, d, r);
+                let opcode = self.pick(&[ADD, ADC, SUB, SBC, AND, OR, EOR, MOV, CP, CPC, MUL]);
+                self.two_registers(opcode, d, r);
             }
-            // CPI, SBCI, SUBI, ORI and ANDI.
             8..11 => {
-                let opcode = self.rng.random_range(3..8) << 12;
+                let opcode = self.pick(&[CPI, SBCI, SUBI, ORI, ANDI]);
                 self.immediate(opcode, d, value);
             }
-            // COM, NEG, SWAP, INC, ASR, LSR, ROR and DEC.
             11..14 => {
-                let operation = self.pick(&[0, 1, 2, 3, 5, 6, 7, 10]);
-                self.words.push(0x9400 | d << 4 | operation);
+                let opcode = self.pick(&[COM, NEG, SWAP, INC, ASR, LSR, ROR, DEC]);
+                self.one_register(opcode, d);
             }
-            // BLD or BST.
-            14 => self.words.push(0xf800 | value << 2 & 0x200 | d << 4 | bit),
-            // BSET or BCLR, of any flag but I.
-            15 => self.words.push(0x9408 | value & 0x80 | (bit % 7) << 4),
-            // movw r24, r16; ADIW or SBIW; movw r18, r24.
-            16 => self.words.extend([0x01c8, 0x9600 | value << 1 & 0x1cf, 0x019c]),
-            17 => self.words.extend([0x920f | r << 4, 0x900f | d << 4]),
-            18 => self.words.extend([0x9200 | r << 4, 0x202 + bit % 2, 0x9000 | d << 4, 0x202 + value % 4 / 3]),
-            // An index into a table, through LD Z, LD Z+, LD -Z or LPM Z+.
+            14 => {
+                let opcode = if value < 0x80 { BLD } else { BST };
+                self.one_register(opcode | bit, d);
+            }
+            15 => {
+                let opcode = if value < 0x80 { BSET } else { BCLR };
+                let any_flag_but_i = bit % 7;
+                self.words.push(opcode | any_flag_but_i << 4);
+            }
+            16 => {
+                let adiw_or_sbiw = ADIW_R24 | value << 1 & 0x1cf;
+                self.words.extend([MOVW_R24_R16, adiw_or_sbiw, MOVW_R18_R24]);
+            }
+            17 => self.push_and_pop(d, r),
+            18 => {
+                self.store(SCRATCH + bit % 2, r);
+                self.load(d, SCRATCH + u16::from(value % 4 == 3));
+            }
+            // An index into a table.
             19 => {
-                self.two_registers(0x2c00, 30, r);
-                self.immediate(0x7000, 30, 0xc0);
-                self.immediate(0xe000, 31, 3);
-                let load = self.pick(&[0x8000, 0x9001, 0x9002, 0x9005]);
-                self.words.push(load | d << 4);
+                self.two_registers(MOV, 30, r);
+                self.immediate(ANDI, 30, 0xc0);
+                self.immediate(LDI, 31, 3);
+                let opcode = self.pick(&[LD_Z, LD_Z_INCREMENT, LD_Z_DECREMENT, LPM_Z_INCREMENT]);
+                self.one_register(opcode, d);
             }
-            // rcall .+2; rjmp .+4; inc; ret.
-            20 => self.words.extend([0xd001, 0xc002, 0x9403 | d << 4, 0x9508]),
-            // CPSE or SBIS on TIFR0, over a DEC.
+            // A call of a function that only increments, and a jump over that function.
+            20 => self.words.extend([RCALL | 1, RJMP | 2, INC | d << 4, RET]),
+            // A skip over a DEC.
             21 => {
                 if bit < 4 {
-                    self.two_registers(0x1000, d, r)
+                    self.two_registers(CPSE, d, r);
                 } else {
-                    self.words.push(0x9ba8)
+                    self.words.push(SBIS_TIFR0_0);
                 }
-                self.words.push(0x940a | d << 4);
+                self.one_register(DEC, d);
             }
-            // in d, SREG.
-            22 => self.words.push(0xb60f | d << 4),
+            22 => self.one_register(IN_SREG, d),
             _ => self.filler(),
         }
     }
 
-    /// Goes round until some function of one or two counters has some value.
-    pub fn timed_loop(&mut self) {
-        let (head, is_atomic) = (self.words.len(), self.rng.random::<bool>());
-        self.words.extend([0xb79f, 0x94f8].into_iter().filter(|_| is_atomic));
-        for register in 16..20 {
-            let source =
-                self.pick(if register == 16 { &[0x46, 0x84, 0xb2] } else { &[0x46, 0x85, 0x200, 0x200, 20, 21] });
-            self.words.extend([0x9000 | register << 4, source]);
+    /// Adds fewer than `bound` instructions that work on data.
+    fn data_instructions(&mut self, bound: u32) {
+        for _ in 0..self.rng.random_range(0..bound) {
+            self.data_instruction();
         }
-        (0..self.rng.random_range(0..3)).for_each(|_| self.arithmetic());
-        self.words.extend(is_atomic.then_some(0xbf9f));
-        (0..self.rng.random_range(0..5)).for_each(|_| self.arithmetic());
-        let (register, other, bit) = (self.rng.random_range(16..18), self.register(), self.rng.random::<u16>());
+    }
+
+    /// Adds a loop that goes round until a bit of some address has some value.
+    pub fn waiting_loop(&mut self) {
+        let head = self.words.len();
+        self.fillers(4);
+        let register = self.random_register();
+        let address = self.pick(ADDRESSES);
+        let random_bits = self.rng.random();
+        self.load(register, address);
+        self.skip_on_bit(register, random_bits);
+        self.jump_to(head);
+    }
+
+    /// Adds a loop that goes round until some function of one or two counters has some value.
+    pub fn timed_loop(&mut self) {
+        let head = self.words.len();
+        let is_atomic: bool = self.rng.random();
+        if is_atomic {
+            self.one_register(IN_SREG, 25);
+            self.words.push(CLI);
+        }
+        let counter = self.pick(&[TCNT0, TCNT1L, TCNT2]);
+        self.load(16, counter);
+        for register in 17..20 {
+            // The data addresses 20 and 21 are r20 and r21.
+            let source = self.pick(&[TCNT0, TCNT1H, INTERRUPT_COUNT, INTERRUPT_COUNT, 20, 21]);
+            self.load(register, source);
+        }
+        self.data_instructions(3);
+        if is_atomic {
+            self.one_register(OUT_SREG, 25);
+        }
+        self.data_instructions(5);
+
+        let register = self.rng.random_range(16..18);
+        let other = self.random_register();
+        let random_bits: u16 = self.rng.random();
         if self.rng.random() {
-            self.words.push(0xfc00 | register << 4 | bit & 0x0207);
+            self.skip_on_bit(register, random_bits);
         } else {
             // A comparison, and a branch on any of its flags over the jump.
-            self.two_registers(0x1400, register, other);
-            self.words.push(0xf008 | bit & 0x0400 | (bit % 6));
+            self.two_registers(CP, register, other);
+            let opcode = if random_bits & 0x0400 == 0 { BRBS } else { BRBC };
+            let flag = random_bits % 6;
+            self.words.push(opcode | 1 << 3 | flag);
         }
         self.jump_to(head);
     }
 
-    /// Counts one to three registers down to zero.
+    /// Adds a loop that counts one to three registers down to zero.
     pub fn delay_loop(&mut self) {
         for (register, bound) in [(24, 256), (25, 24), (20, 1)] {
             let value = self.rng.random_range(0..bound);
-            self.immediate(0xe000, register, value);
+            self.immediate(LDI, register, value);
         }
         let head = self.words.len();
-        let (dec, sbiw, subi, sbci_25, sbci_20, nop, rjmp) = (0x958a, 0x9701, 0x5081, 0x4090, 0x4040, 0, 0xc000);
         let bodies: [&[u16]; 7] = [
-            &[dec],
-            &[sbiw],
-            &[nop, rjmp, dec, nop],
-            &[subi, sbci_25],
-            &[subi, nop, sbci_25, sbci_20],
+            &[DEC_R24],
+            &[SBIW_R24_1],
+            &[NOP, RJMP, DEC_R24, NOP],
+            &[SUBI_R24_1, SBCI_R25_0],
+            &[SUBI_R24_1, NOP, SBCI_R25_0, SBCI_R20_0],
             // These two only look like delays.
-            &[subi, sbci_25, sbci_25],
-            &[dec, sbci_25],
+            &[SUBI_R24_1, SBCI_R25_0, SBCI_R25_0],
+            &[DEC_R24, SBCI_R25_0],
         ];
         let body = self.pick(&bodies);
         self.words.extend(body);
-        self.words.push(0xf401 | (head.wrapping_sub(self.words.len() + 1) as u16 & 0x7f) << 3);
+        self.words.push(BRNE | (self.offset_to(head) & 0x7f) << 3);
     }
 
-    fn jump_to(&mut self, target: usize) {
-        self.words.push(0xc000 | target.wrapping_sub(self.words.len() + 1) as u16 & 0x0fff);
+    /// Adds the table of vectors and the one handler that they all lead to. Reset leads to what is added next.
+    fn vectors(&mut self) {
+        let handler = 2 * VECTORS;
+        for vector in 0..VECTORS {
+            self.jump_to(if vector == 0 { handler + HANDLER.len() } else { handler });
+            self.words.push(NOP);
+        }
+        self.words.extend(HANDLER);
+    }
+
+    /// Adds code that starts timer 0 as Arduino does, and timers 1 and 2 in any mode. Then it turns on the USART's
+    /// transmitter and interrupts.
+    fn setup(&mut self, halves_system_clock: bool) {
+        let timer_1_mode = self.rng.random_range(0..4);
+        let timer_2_mode = self.rng.random_range(0..4);
+        let timer_2_top = self.rng.random_range(0..256);
+        let timer_1_clock = self.rng.random_range(2..5);
+        let timer_2_clock = self.rng.random_range(2..5);
+        self.store_constant(TCCR0B, 3);
+        self.store_constant(TIMSK0, 1);
+        self.store_constant(TCCR1A, timer_1_mode);
+        self.store_constant(TCCR1B, timer_1_clock);
+        self.store_constant(TCCR2A, timer_2_mode);
+        self.store_constant(TCCR2B, timer_2_clock);
+        self.store_constant(OCR2A, timer_2_top);
+        self.store_constant(CLKPR, 0x80);
+        self.store_constant(CLKPR, halves_system_clock.into());
+        self.store_constant(UCSR0B, 8);
+        self.store_constant(SREG, 0x80);
     }
 }
 
-/// `write_loop` gives each of its loops.
-pub(super) fn program(seed: u64, write_loop: fn(&mut Writer)) -> Vec<u16> {
-    let mut writer = Writer { words: Vec::new(), rng: Pcg64Mcg::seed_from_u64(seed) };
-    // Every interrupt counts in SRAM, and turns off the USART's interrupts, which would never end.
-    let handler = [
-        0x93af, 0xb7af, 0x93af, 0x91a0, 0x200, 0x95a3, 0x93a0, 0x200, 0xe0a8, 0x93a0, 0xc1, 0x91af, 0xbfaf, 0x91af,
-        0x9518,
-    ];
-    for vector in 0..VECTORS {
-        writer.jump_to(2 * VECTORS + if vector == 0 { handler.len() } else { 0 });
-        writer.words.push(0);
-    }
-    writer.words.extend(handler);
-    let start = writer.words.len();
-    // Timer 0 as Arduino has it, timers 1 and 2 in any mode, and perhaps a slower system clock.
-    let [mode_1, mode_2, top] = [4, 4, 256].map(|bound| writer.rng.random_range(0..bound));
-    let [clock_1, clock_2] = [(); 2].map(|_| writer.rng.random_range(2..5));
-    let timers = [(0x45, 3), (0x6e, 1), (0x80, mode_1), (0x81, clock_1), (0xb0, mode_2), (0xb1, clock_2), (0xb3, top)];
-    let setup =
-        timers.into_iter().chain([(0x61, 0x80), (0x61, u16::from(seed.is_multiple_of(5))), (0xc1, 8), (0x5f, 0x80)]);
-    for (address, value) in setup {
-        writer.store_constant(address, value);
-    }
+/// A random program that goes through six loops again and again. `add_loop` writes each of them.
+pub(super) fn program(seed: u64, add_loop: fn(&mut ProgramBuilder)) -> Vec<u16> {
+    let mut builder = ProgramBuilder { words: Vec::new(), rng: Pcg64Mcg::seed_from_u64(seed) };
+    builder.vectors();
+    let start = builder.words.len();
+    builder.setup(seed.is_multiple_of(5));
     for _ in 0..6 {
-        (0..writer.rng.random_range(0..6)).for_each(|_| writer.filler());
-        write_loop(&mut writer);
+        builder.fillers(6);
+        add_loop(&mut builder);
     }
-    writer.jump_to(start);
-    writer.words
+    builder.jump_to(start);
+    builder.words
 }

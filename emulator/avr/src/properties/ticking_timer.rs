@@ -1,89 +1,142 @@
 //! A timer that is clocked on every cycle, written straight from the datasheet's tables. It shares no code with
 //! the real one.
 
+use Top::*;
+use Waveform::*;
+
+// TCCRnB.
+const ICNC: u8 = 1 << 7;
+const ICES: u8 = 1 << 6;
+// TIFRn.
+const ICF: u8 = 1 << 5;
+const OCFA: u8 = 1 << 1;
+const TOV: u8 = 1 << 0;
+
 #[derive(Clone, Copy, PartialEq)]
-enum Slope {
+enum Waveform {
+    /// The normal and CTC modes.
     Normal,
-    Fast,
-    Phase,
-    Frequency,
+    FastPwm,
+    PhaseCorrect,
+    /// Phase and frequency correct PWM.
+    FrequencyCorrect,
 }
-use Slope::*;
 
-/// Stand-ins for a TOP that is a register.
-const OCRA: u32 = 0x1_0000;
-const ICR: u32 = 0x2_0000;
+#[derive(Clone, Copy, PartialEq)]
+enum Top {
+    Fixed(u32),
+    Ocra,
+    Icr,
+}
 
-/// Tables 15-8 and 16-4, by WGM.
-const NARROW_MODES: [(Slope, u32); 8] = [
-    (Normal, 0xff),
-    (Phase, 0xff),
-    (Normal, OCRA),
-    (Fast, 0xff),
-    (Normal, 0xff),
-    (Phase, OCRA),
-    (Normal, 0xff),
-    (Fast, OCRA),
+#[derive(Clone, Copy)]
+struct Mode {
+    waveform: Waveform,
+    top: Top,
+}
+
+/// The modes of an 8-bit timer, by WGM (table 15-8).
+const MODES_8_BIT: [Mode; 8] = [
+    Mode { waveform: Normal, top: Fixed(0xff) },
+    Mode { waveform: PhaseCorrect, top: Fixed(0xff) },
+    Mode { waveform: Normal, top: Ocra },
+    Mode { waveform: FastPwm, top: Fixed(0xff) },
+    Mode { waveform: Normal, top: Fixed(0xff) },
+    Mode { waveform: PhaseCorrect, top: Ocra },
+    Mode { waveform: Normal, top: Fixed(0xff) },
+    Mode { waveform: FastPwm, top: Ocra },
 ];
-#[rustfmt::skip]
-const WIDE_MODES: [(Slope, u32); 16] = [
-    (Normal, 0xffff), (Phase, 0xff), (Phase, 0x1ff), (Phase, 0x3ff),
-    (Normal, OCRA), (Fast, 0xff), (Fast, 0x1ff), (Fast, 0x3ff),
-    (Frequency, ICR), (Frequency, OCRA), (Phase, ICR), (Phase, OCRA),
-    (Normal, ICR), (Normal, 0xffff), (Fast, ICR), (Fast, OCRA),
+
+/// The modes of a 16-bit timer, by WGM (table 16-4).
+const MODES_16_BIT: [Mode; 16] = [
+    Mode { waveform: Normal, top: Fixed(0xffff) },
+    Mode { waveform: PhaseCorrect, top: Fixed(0xff) },
+    Mode { waveform: PhaseCorrect, top: Fixed(0x1ff) },
+    Mode { waveform: PhaseCorrect, top: Fixed(0x3ff) },
+    Mode { waveform: Normal, top: Ocra },
+    Mode { waveform: FastPwm, top: Fixed(0xff) },
+    Mode { waveform: FastPwm, top: Fixed(0x1ff) },
+    Mode { waveform: FastPwm, top: Fixed(0x3ff) },
+    Mode { waveform: FrequencyCorrect, top: Icr },
+    Mode { waveform: FrequencyCorrect, top: Ocra },
+    Mode { waveform: PhaseCorrect, top: Icr },
+    Mode { waveform: PhaseCorrect, top: Ocra },
+    Mode { waveform: Normal, top: Icr },
+    Mode { waveform: Normal, top: Fixed(0xffff) },
+    Mode { waveform: FastPwm, top: Icr },
+    Mode { waveform: FastPwm, top: Ocra },
 ];
 
+/// The model of a timer that the lazy ones are compared with.
 #[derive(Default)]
 pub(super) struct TickingTimer {
-    pub wide: bool,
+    pub is_16_bit: bool,
+    /// The prescaler's divider for each value of the CS bits from 1 up. Higher values count edges on Tn.
     pub dividers: &'static [u64],
+    /// The cycles since the prescaler was reset.
     pub prescaler: u64,
     pub tccra: u8,
     pub tccrb: u8,
+    /// TCNTn.
     pub count: u32,
+    /// Whether TCNTn was written since the last timer clock.
     pub count_written: bool,
     pub icr: u32,
+    /// TIFRn.
     pub flags: u8,
+    /// The OCRnx that the CPU has written.
     pub buffers: [u32; 3],
+    /// The OCRnx that are compared with the count.
     pub ocr: [u32; 3],
+    /// The OCnx registers.
     pub outputs: [bool; 3],
+    /// Whether the count is on its way down.
     pub falling: bool,
-    /// The last levels of Tn and of ICPn, newest in bit 0, and ICPn behind the noise canceller.
+    /// The last levels of Tn, newest in bit 0.
     pub clock_samples: u8,
+    /// The last levels of ICPn, newest in bit 0.
     pub capture_samples: u8,
-    pub filtered: bool,
+    /// The level of ICPn behind the noise canceller.
+    pub capture_level: bool,
 }
 
 impl TickingTimer {
     fn wgm(&self) -> usize {
-        usize::from(self.tccra & 3) + usize::from(self.tccrb >> 3 & if self.wide { 3 } else { 1 }) * 4
+        let high_bits = self.tccrb >> 3 & if self.is_16_bit { 3 } else { 1 };
+        usize::from(high_bits << 2 | self.tccra & 3)
     }
 
-    fn mode(&self) -> (Slope, u32) {
-        if self.wide { WIDE_MODES[self.wgm()] } else { NARROW_MODES[self.wgm()] }
+    fn mode(&self) -> Mode {
+        if self.is_16_bit { MODES_16_BIT[self.wgm()] } else { MODES_8_BIT[self.wgm()] }
     }
 
+    fn is_dual_slope(&self) -> bool {
+        matches!(self.mode().waveform, PhaseCorrect | FrequencyCorrect)
+    }
+
+    /// How many compare channels the timer has.
     pub fn channels(&self) -> usize {
-        2 + usize::from(self.wide)
+        if self.is_16_bit { 3 } else { 2 }
     }
 
-    fn max(&self) -> u32 {
-        if self.wide { 0xffff } else { 0xff }
+    /// The highest count that the timer's bits can hold.
+    pub fn max(&self) -> u32 {
+        if self.is_16_bit { 0xffff } else { 0xff }
     }
 
     fn top(&self) -> u32 {
-        match self.mode().1 {
-            OCRA => self.ocr[0],
-            ICR => self.icr,
-            fixed => fixed,
+        match self.mode().top {
+            Ocra => self.ocr[0],
+            Icr => self.icr,
+            Fixed(top) => top,
         }
     }
 
-    /// The COM bits, or 0 if the pin is disconnected.
+    /// A channel's COM bits, or 0 if its pin is disconnected.
     pub fn com(&self, channel: usize) -> u8 {
         let com = self.tccra >> (6 - 2 * channel) & 3;
-        let toggling_modes: &[usize] = if self.wide { &[9, 11, 14, 15] } else { &[5, 7] };
-        let toggles = self.mode().0 == Normal || channel == 0 && toggling_modes.contains(&self.wgm());
+        let toggling_modes: &[usize] = if self.is_16_bit { &[9, 11, 14, 15] } else { &[5, 7] };
+        let toggles = self.mode().waveform == Normal || (channel == 0 && toggling_modes.contains(&self.wgm()));
         if com == 1 && !toggles { 0 } else { com }
     }
 
@@ -99,94 +152,131 @@ impl TickingTimer {
         self.pulse(channel, falling);
     }
 
-    /// After any write.
-    pub fn settle(&mut self) {
-        self.falling &= matches!(self.mode().0, Phase | Frequency);
-        if self.mode().0 == Normal {
+    /// Puts a write to any register into effect.
+    pub fn after_write(&mut self) {
+        self.falling &= self.is_dual_slope();
+        if self.mode().waveform == Normal {
             self.ocr = self.buffers;
         }
     }
 
+    /// Writes OCRnx, which drops the bits above a fixed TOP.
     pub fn write_ocr(&mut self, channel: usize, value: u32) {
-        self.buffers[channel] = value & if self.mode().1 < OCRA { self.mode().1 } else { self.max() };
+        let resolution = if let Fixed(top) = self.mode().top { top } else { self.max() };
+        self.buffers[channel] = value & resolution;
     }
 
+    /// Writes ICRn, which takes a value only while it is TOP.
     pub fn write_icr(&mut self, value: u32) {
-        if self.mode().1 == ICR {
+        if self.mode().top == Icr {
             self.icr = value;
         }
     }
 
-    pub fn force(&mut self, strobes: u8) {
-        for channel in (0..self.channels()).filter(|channel| strobes << channel & 0x80 != 0) {
-            if self.mode().0 == Normal {
+    /// Writes the FOCnx bits, with that of channel A in bit 7.
+    pub fn force_matches(&mut self, bits: u8) {
+        for channel in 0..self.channels() {
+            if bits & (0x80 >> channel) != 0 && self.mode().waveform == Normal {
                 self.on_match(channel, false);
             }
         }
     }
 
-    /// One system clock edge, with the levels that Tn and ICPn had before it.
+    /// Takes one edge of the system clock, with the levels that Tn and ICPn had before it.
     pub fn cycle(&mut self, clock_pin: bool, capture_pin: bool) {
         self.prescaler += 1;
         self.clock_samples = self.clock_samples << 1 | u8::from(clock_pin);
         self.capture_samples = self.capture_samples << 1 | u8::from(capture_pin);
-        let select = usize::from(self.tccrb & 7);
-        let ticks = match self.dividers.get(select.wrapping_sub(1)) {
-            Some(&divider) => self.prescaler.is_multiple_of(divider),
-            None => select != 0 && self.clock_samples >> 2 & 3 == if select == 7 { 0b01 } else { 0b10 },
-        };
-        if ticks {
+        if self.is_clocked() {
             self.tick();
         }
-        let level = match (self.tccrb & 0x80 != 0, self.capture_samples >> 3 & 0x0f) {
-            (false, _) => self.capture_samples & 4 != 0,
-            (true, four @ (0 | 0x0f)) => four != 0,
-            (true, _) => self.filtered,
-        };
-        let edge = std::mem::replace(&mut self.filtered, level) != level;
-        if self.wide && edge && level == (self.tccrb & 0x40 != 0) && self.mode().1 != ICR {
-            (self.icr, self.flags) = (self.count, self.flags | 0x20);
+
+        let level = self.filtered_capture_level();
+        let is_selected_edge = level != self.capture_level && level == (self.tccrb & ICES != 0);
+        self.capture_level = level;
+        if self.is_16_bit && is_selected_edge && self.mode().top != Icr {
+            self.icr = self.count;
+            self.flags |= ICF;
         }
     }
 
-    fn tick(&mut self) {
-        let ((slope, source), count) = (self.mode(), self.count);
-        let compares = !std::mem::take(&mut self.count_written);
-        let top = !self.falling && count == self.top() && (compares || source < OCRA);
-        let dual = matches!(slope, Phase | Frequency);
-        let bottom = dual && count == 0 && (self.falling || top);
-        if dual {
-            self.falling = (self.falling || top) && !bottom;
+    /// Whether the selected clock source gives a timer clock in this cycle.
+    fn is_clocked(&self) -> bool {
+        let clock_select = usize::from(self.tccrb & 7);
+        if clock_select == 0 {
+            return false;
         }
+        if let Some(&divider) = self.dividers.get(clock_select - 1) {
+            return self.prescaler.is_multiple_of(divider);
+        }
+        let selected_edge = if clock_select == 7 { 0b01 } else { 0b10 };
+        self.clock_samples >> 2 & 3 == selected_edge
+    }
+
+    /// The level of ICPn after the synchroniser, and after the noise canceller if that is on.
+    fn filtered_capture_level(&self) -> bool {
+        if self.tccrb & ICNC == 0 {
+            return self.capture_samples & 4 != 0;
+        }
+        match self.capture_samples >> 3 & 0x0f {
+            0b0000 => false,
+            0b1111 => true,
+            _ => self.capture_level,
+        }
+    }
+
+    /// Takes one timer clock.
+    fn tick(&mut self) {
+        let mode = self.mode();
+        let count = self.count;
+        let compares = !self.count_written;
+        self.count_written = false;
+        let at_top = !self.falling && count == self.top() && (compares || matches!(mode.top, Fixed(_)));
+        let at_bottom = self.is_dual_slope() && count == 0 && (self.falling || at_top);
+        let wraps = !self.is_dual_slope() && (at_top || count == self.max());
+        if self.is_dual_slope() {
+            self.falling = (self.falling || at_top) && !at_bottom;
+        }
+
         for channel in 0..self.channels() {
             if compares && self.ocr[channel] == count {
-                self.flags |= 2 << channel;
+                self.flags |= OCFA << channel;
                 self.on_match(channel, self.falling);
             }
         }
-        let overflow = match slope {
+        let overflows = match mode.waveform {
             Normal => count == self.max(),
-            Fast => top,
-            Phase | Frequency => bottom,
+            FastPwm => at_top,
+            PhaseCorrect | FrequencyCorrect => at_bottom,
         };
-        self.flags |= u8::from(overflow) | if top && source == ICR { 0x20 } else { 0 };
-        let wraps = !dual && (top || count == self.max());
+        if overflows {
+            self.flags |= TOV;
+        }
+        if at_top && mode.top == Icr {
+            self.flags |= ICF;
+        }
+
+        // Each PWM mode has one point in its period at which it takes the buffered compare values.
         for channel in 0..self.channels() {
-            let (old, new) = (self.ocr[channel], self.buffers[channel]);
-            match slope {
-                Fast if wraps => self.pulse(channel, true),
-                Phase if top && new <= count => self.pulse(channel, new == count),
-                Phase if top => {}
-                Frequency if bottom && (old == 0) != (new == 0) => self.pulse(channel, new != 0),
-                Frequency if bottom => {}
+            let old = self.ocr[channel];
+            let new = self.buffers[channel];
+            match mode.waveform {
+                FastPwm if wraps => self.pulse(channel, true),
+                PhaseCorrect if at_top && new <= count => self.pulse(channel, new == count),
+                PhaseCorrect if at_top => {}
+                FrequencyCorrect if at_bottom && (old == 0) != (new == 0) => self.pulse(channel, new != 0),
+                FrequencyCorrect if at_bottom => {}
                 _ => continue,
             }
             self.ocr[channel] = new;
         }
-        self.count = match () {
-            () if wraps || bottom && self.top() == 0 => 0,
-            () if self.falling => count - 1,
-            () => (count + 1) & self.max(),
+
+        self.count = if wraps || (at_bottom && self.top() == 0) {
+            0
+        } else if self.falling {
+            count - 1
+        } else {
+            (count + 1) & self.max()
         };
     }
 }

@@ -1,6 +1,6 @@
 //! The analog-to-digital converter (section 24). It is ideal: no noise, offset or settling time.
 
-use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
+use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if, low_bits};
 use crate::clock::{ClockSource, NEVER};
 use crate::pins::Pin;
 use crate::units::system::SleepMode;
@@ -11,42 +11,59 @@ const ADSC: u8 = 1 << 6;
 const ADATE: u8 = 1 << 5;
 const ADIF: u8 = 1 << 4;
 const ADIE: u8 = 1 << 3;
+const ADPS: u8 = 0x07;
 // ADCSRB.
 const ACME: u8 = 1 << 6;
+const ADTS: u8 = 0x0f;
 // ADMUX.
 const ADLAR: u8 = 1 << 5;
+const MUX: u8 = 0x1f;
 
+/// The value of the ADTS bits at which each conversion starts the next.
+const FREE_RUNNING: u8 = 0;
+
+/// The voltage on AVCC.
 pub(crate) const SUPPLY_MICROVOLTS: u32 = 5_000_000;
+/// The voltage of the internal reference.
 pub(crate) const BANDGAP_MICROVOLTS: u32 = 1_100_000;
-/// The synchroniser of a trigger takes this many CPU cycles (section 24.4).
+/// The CPU cycles that the synchroniser of a trigger takes (section 24.4).
 const TRIGGER_DELAY: u64 = 3;
 
 /// What a setting of the multiplexer measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Input {
+pub(crate) enum AdcInput {
+    /// The voltage on one pin.
     Pin(Pin),
+    /// The amplified difference between the voltages on two pins.
     Difference { plus: Pin, minus: Pin, gain: u8 },
+    /// A fixed voltage inside the chip.
     Microvolts(u32),
+    /// A setting that the datasheet reserves.
     Reserved,
 }
 
+/// The voltage that a conversion takes as full scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reference {
+    /// The voltage on the AREF pin.
     Aref,
+    /// The supply or an internal reference.
     Microvolts(u32),
 }
 
+/// The ADC's row in a chip's table.
 #[derive(Debug)]
 pub(crate) struct AdcSpec {
     pub vector: u8,
     /// The input for each value of the MUX bits.
-    pub input: fn(u8) -> Input,
-    /// The bits of ADMUX and of ADCSRB that exist.
+    pub input: fn(u8) -> AdcInput,
+    /// The bits of ADMUX that exist.
     pub admux_bits: u8,
+    /// The bits of ADCSRB that exist.
     pub adcsrb_bits: u8,
-    /// MUX5 in ADCSRB, or 0.
+    /// The bit MUX5 in ADCSRB, or 0 if the chip has none.
     pub mux5: u8,
-    /// By the value of the REFS bits.
+    /// The reference for each value of the REFS bits.
     pub references: [Reference; 4],
     /// The vector whose flag is the trigger, for each value of the ADTS bits from 1 up.
     pub triggers: &'static [u8],
@@ -72,8 +89,8 @@ impl UnitSpec for AdcSpec {
             admux: 0,
             didr: [0; 2],
             result: 0,
-            locked: false,
-            warm: false,
+            result_locked: false,
+            is_initialized: false,
             prescaler_origin: 0,
             conversion: None,
             trigger_level: false,
@@ -82,8 +99,11 @@ impl UnitSpec for AdcSpec {
 
     fn registers(&self) -> Vec<(u16, Register)> {
         use Register::*;
-        let mut registers: Vec<_> = (0x78..).zip([AdcL, AdcH, AdcsrA, AdcsrB, Admux]).collect();
-        registers.extend([(0x7e, Didr(0)), (0x7d, Didr(1))].into_iter().take(self.digital_inputs.len().div_ceil(8)));
+        let mut registers =
+            vec![(0x78, AdcL), (0x79, AdcH), (0x7a, AdcsrA), (0x7b, AdcsrB), (0x7c, Admux), (0x7e, Didr(0))];
+        if self.digital_inputs.len() > 8 {
+            registers.push((0x7d, Didr(1)));
+        }
         registers
     }
 
@@ -96,15 +116,21 @@ impl UnitSpec for AdcSpec {
     }
 }
 
+/// A conversion that is under way. Its times are ticks of the unit's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Conversion {
-    /// ADMUX and ADCSRB are buffered until the conversion starts (section 24.5).
-    starts: u64,
+    /// When the conversion starts. Until then, writes to ADMUX and ADCSRB still count (section 24.5).
+    starts_at: u64,
+    /// ADMUX as it was at the start.
     admux: u8,
+    /// ADCSRB as it was at the start.
     control_b: u8,
-    samples: u64,
+    /// When the input is sampled.
+    samples_at: u64,
+    /// The result, once the input has been sampled.
     sample: Option<u16>,
-    ends: u64,
+    /// When the result is ready.
+    ends_at: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,95 +138,125 @@ struct Adc {
     spec: &'static AdcSpec,
     /// ADCSRA without ADSC.
     control_a: u8,
+    /// ADCSRB.
     control_b: u8,
     admux: u8,
+    /// DIDR0 and DIDR2.
     didr: [u8; 2],
+    /// The ten bits of the last result.
     result: u16,
-    /// ADCL was read and ADCH not yet, so new results are lost (section 24.2).
-    locked: bool,
-    /// The first, longer conversion is over.
-    warm: bool,
+    /// Whether ADCL was read and ADCH not yet, so that new results are lost (section 24.2).
+    result_locked: bool,
+    /// Whether the ADC has had its first, longer conversion since it was enabled.
+    is_initialized: bool,
+    /// The tick at which the prescaler was last reset.
     prescaler_origin: u64,
     conversion: Option<Conversion>,
+    /// The level of the flag that triggers conversions.
     trigger_level: bool,
 }
 
 impl Adc {
+    /// The ticks in one cycle of the ADC clock.
     fn divider(&self) -> u64 {
-        1 << (self.control_a & 7).max(1)
+        1 << (self.control_a & ADPS).max(1)
     }
 
-    /// Table 24-1, in half cycles of the ADC clock.
-    fn start(&mut self, starts: u64, triggered: bool) {
-        let (to_sample, to_end) = match (self.warm, triggered) {
+    /// Whether the ADC is on, and not converting.
+    fn is_ready(&self) -> bool {
+        self.control_a & ADEN != 0 && self.conversion.is_none()
+    }
+
+    /// Begins a conversion at the tick `starts_at`.
+    fn start(&mut self, starts_at: u64, is_auto_triggered: bool) {
+        // Table 24-1, in half cycles of the ADC clock.
+        let (to_sample, to_end) = match (self.is_initialized, is_auto_triggered) {
             (false, _) => (27, 50),
             (true, false) => (3, 26),
             (true, true) => (4, 27),
         };
-        let after = |halves: u64| starts + halves * self.divider() / 2;
-        let (samples, ends) = (after(to_sample), after(to_end));
-        self.conversion =
-            Some(Conversion { starts, admux: self.admux, control_b: self.control_b, samples, sample: None, ends });
-        self.warm = true;
+        let after = |half_cycles: u64| starts_at + half_cycles * self.divider() / 2;
+        self.conversion = Some(Conversion {
+            starts_at,
+            admux: self.admux,
+            control_b: self.control_b,
+            samples_at: after(to_sample),
+            sample: None,
+            ends_at: after(to_end),
+        });
+        self.is_initialized = true;
     }
 
-    /// Starts at the next rising edge of the ADC clock, if the ADC is on and idle.
+    /// Begins a conversion at the next rising edge of the ADC clock, if the ADC is ready.
     fn start_single(&mut self, now: u64) {
-        if self.control_a & ADEN != 0 && self.conversion.is_none() {
+        if self.is_ready() {
             let edge = (now + 1 - self.prescaler_origin).next_multiple_of(self.divider());
             self.start(self.prescaler_origin + edge, false);
         }
     }
 
-    fn trigger_select(&self) -> Option<u8> {
-        (self.control_a & ADATE != 0).then_some(self.control_b & 0x0f & !self.spec.mux5)
+    /// The ADTS bits, if auto triggering is on.
+    fn trigger_source(&self) -> Option<u8> {
+        (self.control_a & ADATE != 0).then_some(self.control_b & ADTS & !self.spec.mux5)
     }
 
+    /// The vector of the interrupt whose flag triggers conversions, if one does.
     fn trigger_vector(&self) -> Option<u8> {
-        self.spec.triggers.get(usize::from(self.trigger_select()?).checked_sub(1)?).copied()
+        let index = self.trigger_source()?.checked_sub(1)?;
+        self.spec.triggers.get(usize::from(index)).copied()
     }
 
-    fn input(&self, mux: u8, control_b: u8) -> Input {
-        (self.spec.input)(mux | bit_if(control_b & self.spec.mux5 != 0, 0x20))
+    /// What the multiplexer selects, from the MUX bits of ADMUX and any MUX5 in ADCSRB.
+    fn input(&self, mux: u8, control_b: u8) -> AdcInput {
+        let mux5 = bit_if(control_b & self.spec.mux5 != 0, 1 << 5);
+        (self.spec.input)(mux | mux5)
     }
 
-    /// Table 23-1.
-    fn lent_to_comparator(&self) -> Option<Pin> {
+    /// The pin that the multiplexer gives the analog comparator while the ADC is off (table 23-1).
+    fn comparator_input(&self) -> Option<Pin> {
         match self.input(self.admux & 7, self.control_b) {
-            Input::Pin(pin) if self.control_b & ACME != 0 && self.control_a & ADEN == 0 => Some(pin),
+            AdcInput::Pin(pin) if self.control_b & ACME != 0 && self.control_a & ADEN == 0 => Some(pin),
             _ => None,
         }
     }
 
+    /// Samples a conversion's input, and gives its ten-bit result.
     fn measure(&self, conversion: &Conversion, cx: &mut Context) -> u16 {
         let reference = match self.spec.references[usize::from(conversion.admux >> 6)] {
             // Sketches that forget to select a reference work in Wokwi, so an unwired AREF is the supply.
             Reference::Aref => cx.outside.microvolts(Pin::AREF).unwrap_or(SUPPLY_MICROVOLTS),
             Reference::Microvolts(microvolts) => microvolts,
         };
-        let mut sample = |pin: Pin| cx.outside.microvolts(pin).unwrap_or_else(|| cx.outside.stray_microvolts());
-        let microvolts = match self.input(conversion.admux & 0x1f, conversion.control_b) {
-            Input::Pin(pin) => sample(pin),
-            Input::Difference { plus, minus, .. } if plus == minus => 0,
-            // In two's complement (ATmega2560 datasheet, section 26.7).
-            Input::Difference { plus, minus, gain } => {
-                let amplified = (i64::from(sample(plus)) - i64::from(sample(minus))) * i64::from(gain) * 512;
-                return amplified.div_euclid(reference.max(1).into()).clamp(-512, 511) as u16 & 0x3ff;
+        let reference = reference.max(1);
+        let microvolts = match self.input(conversion.admux & MUX, conversion.control_b) {
+            AdcInput::Pin(pin) => sample_pin(pin, cx),
+            AdcInput::Difference { plus, minus, .. } if plus == minus => 0,
+            AdcInput::Difference { plus, minus, gain } => {
+                let plus = i64::from(sample_pin(plus, cx));
+                let minus = i64::from(sample_pin(minus, cx));
+                let steps = ((plus - minus) * i64::from(gain) * 512).div_euclid(reference.into());
+                // The result is in two's complement (ATmega2560 datasheet, section 26.7).
+                return steps.clamp(-512, 511) as u16 & 0x3ff;
             }
-            Input::Microvolts(microvolts) => microvolts,
-            Input::Reserved => {
+            AdcInput::Microvolts(microvolts) => microvolts,
+            AdcInput::Reserved => {
                 cx.not_modelled("a reserved ADC channel");
                 0
             }
         };
-        (u64::from(microvolts) * 1024 / u64::from(reference.max(1))).min(1023) as u16
+        let steps = u64::from(microvolts) * 1024 / u64::from(reference);
+        steps.min(1023) as u16
     }
 
+    /// Writes ADCSRA.
     fn write_control(&mut self, value: u8, now: u64) {
-        if value & !self.control_a & ADEN != 0 {
-            (self.prescaler_origin, self.warm) = (now, false);
+        let turns_on = value & !self.control_a & ADEN != 0;
+        if turns_on {
+            self.prescaler_origin = now;
+            self.is_initialized = false;
         }
-        self.control_a = value & !(ADSC | ADIF) | self.control_a & ADIF & !value;
+        let kept_flag = self.control_a & ADIF & !value;
+        self.control_a = value & !(ADSC | ADIF) | kept_flag;
         if value & ADEN == 0 {
             self.conversion = None;
         } else if value & ADSC != 0 {
@@ -208,17 +264,35 @@ impl Adc {
         }
     }
 
-    fn publish(&self, cx: &mut Context) {
+    /// Writes DIDR0, or with the index 1 DIDR2.
+    fn write_didr(&mut self, index: usize, value: u8, cx: &mut Context) {
+        let pins = self.spec.digital_inputs.iter().skip(8 * index).take(8);
+        self.didr[index] = value & low_bits(pins.len());
+        for (bit, &pin) in pins.enumerate() {
+            cx.shared.ports.disable_input(pin, value >> bit & 1 != 0);
+        }
+    }
+
+    fn update_outputs(&self, cx: &mut Context) {
         cx.request_interrupt(self.spec.vector, self.control_a & (ADIF | ADIE) == ADIF | ADIE);
+    }
+}
+
+/// The voltage on a pin in microvolts, or a stray one if the pin floats.
+fn sample_pin(pin: Pin, cx: &mut Context) -> u32 {
+    match cx.outside.microvolts(pin) {
+        Some(microvolts) => microvolts,
+        None => cx.outside.stray_microvolts(),
     }
 }
 
 impl Unit for Adc {
     fn peek(&self, register: Register, _: &Context) -> Reading {
-        let [low, high] = (self.result << if self.admux & ADLAR != 0 { 6 } else { 0 }).to_le_bytes();
+        let adjusted = if self.admux & ADLAR != 0 { self.result << 6 } else { self.result };
+        let [low, high] = adjusted.to_le_bytes();
         match register {
-            Register::AdcL => Reading::setting(low).with_side_effect(!self.locked),
-            Register::AdcH => Reading::setting(high).with_side_effect(self.locked),
+            Register::AdcL => Reading::setting(low).with_side_effect(!self.result_locked),
+            Register::AdcH => Reading::setting(high).with_side_effect(self.result_locked),
             Register::AdcsrA => Reading::status(self.control_a | bit_if(self.conversion.is_some(), ADSC)),
             Register::AdcsrB => Reading::setting(self.control_b),
             Register::Didr(index) => Reading::setting(self.didr[usize::from(index)]),
@@ -227,77 +301,92 @@ impl Unit for Adc {
     }
 
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
-        let reading = self.peek(register, cx);
-        self.locked ^= reading.has_side_effect;
-        reading.value
+        let value = self.peek(register, cx).value;
+        match register {
+            Register::AdcL => self.result_locked = true,
+            Register::AdcH => self.result_locked = false,
+            _ => {}
+        }
+        value
     }
 
     fn write(&mut self, register: Register, value: u8, cx: &mut Context) {
-        let (trigger, lent) = (self.trigger_vector(), self.lent_to_comparator());
+        let trigger_before = self.trigger_vector();
+        let comparator_input_before = self.comparator_input();
         match register {
             Register::AdcsrA => self.write_control(value, cx.now),
             Register::AdcsrB => self.control_b = value & self.spec.adcsrb_bits,
             Register::Admux => self.admux = value & self.spec.admux_bits,
-            Register::Didr(index) => {
-                let pins = self.spec.digital_inputs.iter().skip(8 * usize::from(index)).take(8);
-                self.didr[usize::from(index)] = value & (0xff_u16 >> (8 - pins.len())) as u8;
-                pins.enumerate().for_each(|(bit, &pin)| cx.chip.ports.disable_input(pin, value >> bit & 1 != 0));
-            }
+            Register::Didr(index) => self.write_didr(index.into(), value, cx),
             _ => {}
         }
-        if let Some(conversion) = self.conversion.as_mut().filter(|conversion| cx.now <= conversion.starts) {
-            (conversion.admux, conversion.control_b) = (self.admux, self.control_b);
+        if let Some(conversion) = &mut self.conversion
+            && cx.now <= conversion.starts_at
+        {
+            conversion.admux = self.admux;
+            conversion.control_b = self.control_b;
         }
-        if self.lent_to_comparator() != lent {
-            cx.emit(Signal::ComparatorInput(self.lent_to_comparator()));
+
+        let comparator_input = self.comparator_input();
+        if comparator_input != comparator_input_before {
+            cx.send_signal(Signal::ComparatorInput(comparator_input));
         }
-        if self.trigger_vector() != trigger {
+        let trigger = self.trigger_vector();
+        if trigger != trigger_before {
             // Switching from a clear flag to a set one is an edge, but turning ADATE on is not (section 24.9.4).
-            self.trigger_level |= trigger.is_none() && register == Register::AdcsrA;
-            self.trigger_level &= self.trigger_vector().is_some();
-            cx.emit(Signal::TriggerSelected(self.trigger_vector()));
+            if trigger.is_none() {
+                self.trigger_level = false;
+            } else if trigger_before.is_none() && register == Register::AdcsrA {
+                self.trigger_level = true;
+            }
+            cx.send_signal(Signal::AdcTriggerSelected(trigger));
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
-        self.conversion.map_or(NEVER, |it| if it.sample.is_none() { it.samples } else { it.ends })
+        match self.conversion {
+            None => NEVER,
+            Some(Conversion { sample: None, samples_at, .. }) => samples_at,
+            Some(Conversion { ends_at, .. }) => ends_at,
+        }
     }
 
     fn on_deadline(&mut self, cx: &mut Context) {
         let Some(conversion) = self.conversion.take() else { return };
         let Some(sample) = conversion.sample else {
-            self.conversion = Some(Conversion { sample: Some(self.measure(&conversion, cx)), ..conversion });
+            let sample = self.measure(&conversion, cx);
+            self.conversion = Some(Conversion { sample: Some(sample), ..conversion });
             return;
         };
-        if !self.locked {
+        if !self.result_locked {
             self.result = sample;
         }
         self.control_a |= ADIF;
-        if self.trigger_select() == Some(0) {
+        if self.trigger_source() == Some(FREE_RUNNING) {
             self.start(cx.now, false);
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, _: u8, cx: &mut Context) {
         self.control_a &= !ADIF;
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
-            Signal::Trigger(level) => {
+            Signal::AdcTriggerLevel(level) => {
                 let rose = level && !self.trigger_level;
                 self.trigger_level = level;
-                if rose && self.control_a & ADEN != 0 && self.conversion.is_none() {
+                if rose && self.is_ready() {
                     self.prescaler_origin = cx.now;
                     self.start(cx.now + TRIGGER_DELAY, true);
                 }
             }
             // Entering either of these sleep modes starts a conversion (sections 10.3 and 10.4).
             Signal::ClocksChanged => {
-                if matches!(cx.chip.system.sleeping, Some(SleepMode::Idle | SleepMode::NoiseReduction)) {
+                if matches!(cx.shared.system.sleeping, Some(SleepMode::Idle | SleepMode::NoiseReduction)) {
                     self.start_single(cx.now);
                 }
             }

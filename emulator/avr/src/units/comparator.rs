@@ -1,7 +1,7 @@
 //! The analog comparator (section 23). It has no offset and no delay, and a floating input counts as 0 V.
 
 use super::adc::BANDGAP_MICROVOLTS;
-use super::{Context, Reading, Register, Signal, TriggerTap, Unit, UnitSpec, bit_if};
+use super::{AdcTrigger, Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::pins::Pin;
 
 // ACSR.
@@ -11,20 +11,35 @@ const ACO: u8 = 1 << 5;
 const ACI: u8 = 1 << 4;
 const ACIE: u8 = 1 << 3;
 const ACIC: u8 = 1 << 2;
+/// Set if only one kind of edge raises ACI, and clear if any does (table 23-2).
+const ACIS1: u8 = 1 << 1;
+/// Set if that edge is the rising one.
+const ACIS0: u8 = 1 << 0;
+// DIDR1.
+const AIN1D: u8 = 1 << 1;
+const AIN0D: u8 = 1 << 0;
 
+/// The analog comparator's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct ComparatorSpec {
     pub vector: u8,
-    /// AIN0.
+    /// The positive input, AIN0.
     pub plus: Pin,
-    /// AIN1. A chip without it has the bandgap there.
+    /// The negative input, AIN1. A chip without that pin has the bandgap there.
     pub minus: Option<Pin>,
 }
 
 impl UnitSpec for ComparatorSpec {
     fn build(&'static self) -> Box<dyn Unit> {
-        let trigger = TriggerTap::default();
-        Box::new(Comparator { spec: self, control: 0, didr: 0, lent: None, output: false, capture: None, trigger })
+        Box::new(Comparator {
+            spec: self,
+            control: 0,
+            didr: 0,
+            multiplexer_input: None,
+            output: false,
+            capture_level: None,
+            adc_trigger: AdcTrigger::default(),
+        })
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
@@ -37,45 +52,73 @@ struct Comparator {
     spec: &'static ComparatorSpec,
     /// ACSR without ACO.
     control: u8,
+    /// DIDR1.
     didr: u8,
     /// The pin that the ADC's multiplexer puts in place of AIN1.
-    lent: Option<Pin>,
+    multiplexer_input: Option<Pin>,
     /// ACO when it was last looked at.
     output: bool,
-    /// What timer 1 was last told.
-    capture: Option<bool>,
-    trigger: TriggerTap,
+    /// The level that timer 1's input capture was last told of, if ACIC connects that.
+    capture_level: Option<bool>,
+    adc_trigger: AdcTrigger,
 }
 
 impl Comparator {
-    /// `None` is the bandgap.
-    fn inputs(&self) -> [Option<Pin>; 2] {
-        [Some(self.spec.plus).filter(|_| self.control & ACBG == 0), self.lent.or(self.spec.minus)]
+    /// The pin at the positive input, or `None` for the bandgap.
+    fn plus_input(&self) -> Option<Pin> {
+        if self.control & ACBG == 0 { Some(self.spec.plus) } else { None }
     }
 
+    /// The pin at the negative input, or `None` for the bandgap.
+    fn minus_input(&self) -> Option<Pin> {
+        self.multiplexer_input.or(self.spec.minus)
+    }
+
+    /// The present value of ACO.
     fn compare(&self, cx: &Context) -> bool {
-        let voltage =
-            |input: Option<Pin>| input.map_or(BANDGAP_MICROVOLTS, |pin| cx.outside.microvolts(pin).unwrap_or(0));
-        let [plus, minus] = self.inputs().map(voltage);
-        self.control & ACD == 0 && plus > minus
+        let voltage = |input: Option<Pin>| match input {
+            Some(pin) => cx.outside.microvolts(pin).unwrap_or(0),
+            None => BANDGAP_MICROVOLTS,
+        };
+        self.control & ACD == 0 && voltage(self.plus_input()) > voltage(self.minus_input())
     }
 
-    fn update(&mut self, cx: &mut Context) {
+    /// Compares the inputs again, raises ACI on an edge, and shows the result to the rest of the chip.
+    fn update_outputs(&mut self, cx: &mut Context) {
         let output = self.compare(cx);
-        // Table 23-2: ACIS is 0 for any edge, 2 for a falling one and 3 for a rising one.
-        let selected = self.control & 2 == 0 || output == (self.control & 1 != 0);
-        if std::mem::replace(&mut self.output, output) != output && selected && cx.chip.system.runs(self.spec.clock()) {
+        let is_selected_edge = self.control & ACIS1 == 0 || output == (self.control & ACIS0 != 0);
+        if output != self.output && is_selected_edge && cx.shared.system.runs(self.spec.clock()) {
             self.control |= ACI;
         }
+        self.output = output;
         cx.request_interrupt(self.spec.vector, self.control & (ACI | ACIE) == ACI | ACIE);
-        self.trigger.update(self.control, cx);
-        let capture = (self.control & ACIC != 0).then_some(output);
-        if std::mem::replace(&mut self.capture, capture) != capture {
-            cx.emit(Signal::ComparatorCapture(capture));
+        self.adc_trigger.update(self.control, cx);
+
+        let capture_level = (self.control & ACIC != 0).then_some(output);
+        if capture_level != self.capture_level {
+            self.capture_level = capture_level;
+            cx.send_signal(Signal::ComparatorCapture(capture_level));
         }
+
         // The comparator is on after reset. Once its flag is set, more edges on a busy pin need cost nothing.
-        let matters = self.control & ACD == 0 && (self.control & ACI == 0 || capture.is_some());
-        *cx.watched = self.inputs().iter().flatten().filter(|_| matters).fold(0, |pins, pin| pins | pin.mask());
+        let edges_matter = self.control & ACD == 0 && (self.control & ACI == 0 || capture_level.is_some());
+        let input_pins = self.plus_input().map_or(0, Pin::mask) | self.minus_input().map_or(0, Pin::mask);
+        *cx.watched_pins = if edges_matter { input_pins } else { 0 };
+    }
+
+    /// Writes ACSR.
+    fn write_control(&mut self, value: u8, cx: &mut Context) {
+        self.output = self.compare(cx);
+        let kept_flag = self.control & ACI & !value;
+        self.control = value & !(ACO | ACI) | kept_flag;
+        self.update_outputs(cx);
+    }
+
+    /// Writes DIDR1.
+    fn write_didr(&mut self, value: u8, cx: &mut Context) {
+        self.didr = value & (AIN0D | bit_if(self.spec.minus.is_some(), AIN1D));
+        cx.shared.ports.disable_input(self.spec.plus, value & AIN0D != 0);
+        cx.shared.ports.disable_input(self.spec.minus.unwrap_or(Pin::UNBONDED), value & AIN1D != 0);
     }
 }
 
@@ -88,35 +131,31 @@ impl Unit for Comparator {
     }
 
     fn write(&mut self, register: Register, value: u8, cx: &mut Context) {
-        if register == Register::Acsr {
-            self.output = self.compare(cx);
-            self.control = value & !(ACO | ACI) | self.control & ACI & !value;
-            return self.update(cx);
+        match register {
+            Register::Acsr => self.write_control(value, cx),
+            _ => self.write_didr(value, cx),
         }
-        self.didr = value & if self.spec.minus.is_some() { 3 } else { 1 };
-        cx.chip.ports.disable_input(self.spec.plus, value & 1 != 0);
-        cx.chip.ports.disable_input(self.spec.minus.unwrap_or(Pin::UNBONDED), value & 2 != 0);
     }
 
     fn acknowledge(&mut self, _: u8, cx: &mut Context) {
         self.output = self.compare(cx);
         self.control &= !ACI;
-        self.update(cx);
+        self.update_outputs(cx);
     }
 
     fn pins_changed(&mut self, _: u128, cx: &mut Context) {
-        self.update(cx);
+        self.update_outputs(cx);
     }
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Started => self.output = self.compare(cx),
-            Signal::ComparatorInput(pin) => self.lent = pin,
-            Signal::TriggerSelected(vector) => {
-                self.trigger = TriggerTap::on(bit_if(vector == Some(self.spec.vector), ACI))
+            Signal::ComparatorInput(pin) => self.multiplexer_input = pin,
+            Signal::AdcTriggerSelected(vector) => {
+                self.adc_trigger = AdcTrigger::new(bit_if(vector == Some(self.spec.vector), ACI));
             }
             _ => return,
         }
-        self.update(cx);
+        self.update_outputs(cx);
     }
 }

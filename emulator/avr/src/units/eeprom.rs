@@ -10,7 +10,11 @@ const EERIE: u8 = 1 << 3;
 const EEMPE: u8 = 1 << 2;
 const EEPE: u8 = 1 << 1;
 const EERE: u8 = 1 << 0;
+// The values of EEPM that do half of a write (table 8-1).
+const ERASE_ONLY: u8 = 1 << 4;
+const WRITE_ONLY: u8 = 2 << 4;
 
+/// The EEPROM's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct EepromSpec {
     pub vector: u8,
@@ -22,7 +26,7 @@ impl UnitSpec for EepromSpec {
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
-        (0x3f..).zip([Register::Eecr, Register::Eedr, Register::Eear(0), Register::Eear(1)]).collect()
+        vec![(0x3f, Register::Eecr), (0x40, Register::Eedr), (0x41, Register::Eear(0)), (0x42, Register::Eear(1))]
     }
 
     fn clock(&self) -> ClockSource {
@@ -34,48 +38,54 @@ impl UnitSpec for EepromSpec {
     }
 }
 
+/// The EEPROM's registers. Its contents are in the shared state, since they outlast a reset.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Eeprom {
     spec: &'static EepromSpec,
-    /// EEPM and EERIE.
+    /// The bits EEPM and EERIE of EECR.
     control: u8,
+    /// EEAR.
     address: u16,
+    /// EEDR.
     data: u8,
+    /// The last tick at which EEPE starts a write, after EEMPE was set.
     unlocked_until: Option<u64>,
+    /// The tick at which the write that is under way ends.
     busy_until: Option<u64>,
 }
 
 impl Eeprom {
+    /// Writes EECR.
     fn write_control(&mut self, value: u8, cx: &mut Context) {
-        let kept = bit_if(self.busy_until.is_some(), EEPM);
-        self.control = self.control & kept | value & (EEPM | EERIE) & !kept;
+        let frozen_bits = bit_if(self.busy_until.is_some(), EEPM);
+        self.control = self.control & frozen_bits | value & (EEPM | EERIE) & !frozen_bits;
         let unlocked = self.unlocked_until.is_some_and(|until| cx.now <= until);
         if value & EEMPE != 0 && !unlocked {
-            self.unlocked_until = Some(cx.unlock());
+            self.unlocked_until = Some(cx.unlock_deadline());
         }
         if self.busy_until.is_some() {
             return;
         }
-        let cell = &mut cx.chip.eeprom[usize::from(self.address)];
+        let cell = &mut cx.shared.eeprom[usize::from(self.address)];
         if value & EEPE != 0 && unlocked {
             // Table 8-1. The byte changes at once, because nothing can read it before the time is up.
-            let (stored, micros) = match self.control >> 4 {
-                1 => (0xff, 1800),
-                2 => (*cell & self.data, 1800),
+            let (stored, micros) = match self.control & EEPM {
+                ERASE_ONLY => (0xff, 1800),
+                WRITE_ONLY => (*cell & self.data, 1800),
                 _ => (self.data, 3400),
             };
             *cell = stored;
-            self.busy_until = Some(cx.now + cx.micros(micros));
-            cx.chip.system.page_buffer_lost = true;
-            cx.chip.halt = 2;
+            self.busy_until = Some(cx.now + cx.cycles_in_micros(micros));
+            cx.shared.system.page_buffer_lost = true;
+            cx.shared.halt_cycles = 2;
         } else if value & EERE != 0 {
             self.data = *cell;
-            cx.chip.halt = 4;
+            cx.shared.halt_cycles = 4;
         }
     }
 
-    fn publish(&self, cx: &mut Context) {
-        cx.chip.system.eeprom_busy = self.busy_until.is_some();
+    fn update_outputs(&self, cx: &mut Context) {
+        cx.shared.system.eeprom_busy = self.busy_until.is_some();
         cx.request_interrupt(self.spec.vector, self.control & EERIE != 0 && self.busy_until.is_none());
     }
 }
@@ -95,12 +105,12 @@ impl Unit for Eeprom {
         match register {
             Register::Eear(_) if self.busy_until.is_some() => {}
             Register::Eear(index) => {
-                self.address = with_byte(self.address, index, value) % cx.chip.eeprom.len() as u16;
+                self.address = with_byte(self.address, index, value) % cx.shared.eeprom.len() as u16;
             }
             Register::Eedr => self.data = value,
             _ => self.write_control(value, cx),
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
@@ -109,6 +119,6 @@ impl Unit for Eeprom {
 
     fn on_deadline(&mut self, cx: &mut Context) {
         self.busy_until = None;
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 }

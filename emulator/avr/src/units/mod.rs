@@ -11,7 +11,7 @@ pub(crate) mod pll;
 pub(crate) mod prescaler;
 mod register;
 pub(crate) mod self_programming;
-mod shifter;
+mod shift_register;
 pub(crate) mod spi;
 pub(crate) mod system;
 pub(crate) mod timer;
@@ -25,74 +25,86 @@ use std::fmt::Debug;
 
 use dyn_clone::DynClone;
 
-pub(crate) use register::{Ramp, Reading, Register, with_byte};
+pub(crate) use register::{Ramp, Reading, Register, bit_if, low_bits, with_byte};
 
 use crate::clock::{ClockSource, NEVER};
 use crate::outside::{ChipEvent, Outside, SerialPort};
 use crate::pins::{Pin, Ports};
-use crate::units::system::{Reset, SleepMode, System, UNLOCK_CYCLES};
+use crate::units::system::{ResetCause, SleepMode, System, UNLOCK_CYCLES};
+
+/// More interrupt vectors than any chip has. One bit for each fits in a `u64`.
+pub(crate) const MAX_VECTORS: usize = 64;
 
 /// A unit's row in a chip's table.
 pub(crate) trait UnitSpec: Sync + Debug {
     /// The unit as a reset leaves it.
     fn build(&'static self) -> Box<dyn Unit>;
 
-    /// Its registers, by data address.
+    /// The unit's registers, each with its data address.
     fn registers(&self) -> Vec<(u16, Register)>;
 
+    /// The clock whose ticks the unit counts.
     fn clock(&self) -> ClockSource {
         ClockSource::Io
     }
 
-    /// Its bit in PRR1:PRR0, which stops its clock and bars writes to its registers.
+    /// The number of the unit's bit in PRR1:PRR0, which stops its clock and bars writes to its registers.
     fn power_bit(&self) -> Option<u8> {
         None
     }
 
-    /// The serial port that it is, with its receive and transmit pins.
+    /// If the unit is a USART: its serial port, its receive pin and its transmit pin.
     fn serial_pins(&self) -> Option<(SerialPort, Pin, Pin)> {
         None
     }
 
-    /// The serial port whose receive interrupt has this vector, if the unit is that.
+    /// The unit's serial port, if `vector` is that port's receive interrupt.
     fn receives_on(&self, _vector: u8) -> Option<SerialPort> {
         None
     }
 
-    /// Whether its interrupts end this sleep (table 10-1).
+    /// Whether the unit's interrupts end this sleep (table 10-1).
     fn wakes_from(&self, mode: SleepMode) -> bool {
         mode.runs(self.clock())
     }
 }
 
-/// A unit's state and behaviour. It does nothing between calls: whatever it owes, it works out from `cx.now`.
+/// A unit's state and behaviour.
+///
+/// A unit is lazy: it does nothing between calls, and each call works out from `cx.now` what has happened since the
+/// last. After a change, a unit's `update_outputs` shows its state to the rest of the chip: its interrupt requests, its
+/// pin overrides and the pins that it watches.
 pub(crate) trait Unit: DynClone + DynEq + Debug + Send + Sync {
-    /// What a read would give and do, without doing it. The unit has [caught up](Self::catch_up).
+    /// What reading a register would give and do, without doing it. The unit has [caught up](Self::catch_up).
     fn peek(&self, register: Register, cx: &Context) -> Reading;
 
+    /// Reads a register, with any side effect that this has.
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
         self.peek(register, cx).value
     }
 
+    /// Writes a register.
     fn write(&mut self, register: Register, value: u8, cx: &mut Context);
 
-    /// The tick at which something that can be observed next happens.
+    /// The tick of the unit's clock at which something that can be observed next happens.
     fn deadline(&self) -> u64 {
         NEVER
     }
 
-    /// Works out whatever it has put off. That changes nothing which can be observed.
+    /// Brings a lazy unit's fields up to the tick `now`. That changes nothing which can be observed.
     fn catch_up(&mut self, _now: u64) {}
 
-    /// The deadline has come.
+    /// Does what is due at the unit's [deadline](Self::deadline).
     fn on_deadline(&mut self, _cx: &mut Context) {}
 
-    /// The CPU is entering an interrupt that this unit requested.
+    /// Tells the unit that the CPU is entering an interrupt which it requested.
     fn acknowledge(&mut self, _vector: u8, _cx: &mut Context) {}
 
-    /// The voltage changed on a pin that the unit watches. `flipped` holds the pins whose level changed too.
+    /// Tells the unit that the voltage changed on a pin that it watches. `flipped` holds the pins whose level changed
+    /// too.
     fn pins_changed(&mut self, _flipped: u128, _cx: &mut Context) {}
 
+    /// Tells the unit of a signal from another unit or from the CPU.
     fn on_signal(&mut self, _signal: Signal, _cx: &mut Context) {}
 }
 
@@ -116,25 +128,25 @@ impl PartialEq for dyn Unit {
     }
 }
 
-/// A wire between units. Every unit hears every signal, once the sender has returned.
+/// A message between units, in place of a wire on the chip. Every unit gets every signal, once the sender has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Signal {
-    /// A timer prescaler was reset, and stays in reset if `held`.
+    /// The prescaler of timer 2, or else the shared one, was reset. It stays in reset if `held`.
     PrescalerReset { timer2: bool, held: bool },
     /// The ADC is now triggered by the flag of this interrupt vector, or by none.
-    TriggerSelected(Option<u8>),
+    AdcTriggerSelected(Option<u8>),
     /// The level of the flag that triggers the ADC.
-    Trigger(bool),
+    AdcTriggerLevel(bool),
     /// PRR or CLKPR was written, or the chip fell asleep or woke.
     ClocksChanged,
     /// A reset has just ended.
     Started,
-    /// The ADC's multiplexer now lends this pin to the analog comparator, or none.
+    /// The ADC's multiplexer gives the analog comparator this pin in place of AIN1, or none.
     ComparatorInput(Option<Pin>),
     /// The analog comparator's output, while it stands in for the input capture pin of timer 1.
     ComparatorCapture(Option<bool>),
     /// The PLL locked or stopped, or its output changed.
-    Pll(pll::Output),
+    Pll(pll::PllOutput),
     /// The CPU executed WDR.
     Wdr,
     /// The CPU executed SPM in the boot section, with these in RAMPZ:Z and r1:r0.
@@ -144,25 +156,26 @@ pub(crate) enum Signal {
 /// The interrupt requests that are both raised and enabled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct InterruptRequests {
-    /// A bit for each vector.
+    /// A bit for each vector whose interrupt is requested.
     pub pending: u64,
-    /// The unit behind each pending vector.
-    pub units: [u8; 64],
+    /// For each pending vector, the index of the unit that requests it.
+    pub units: [u8; MAX_VECTORS],
 }
 
-/// What the units have in common.
+/// The state of a chip that all its units can reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SharedState {
     pub ports: Ports,
     pub system: System,
     pub interrupts: InterruptRequests,
+    /// The signals that have been sent, and not yet delivered.
     pub signals: Vec<Signal>,
     /// The oscillator's frequency.
     pub hz: u64,
     /// The EEPROM's contents, which outlast every reset.
     pub eeprom: Vec<u8>,
     /// The CPU cycles for which the last write halts the CPU.
-    pub halt: u64,
+    pub halt_cycles: u64,
     /// Work for the chip to do before the next instruction.
     pub core_requests: Vec<CoreRequest>,
 }
@@ -170,95 +183,90 @@ pub(crate) struct SharedState {
 /// What a unit needs done to the CPU or the flash, which it cannot reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum CoreRequest {
-    Reset(Reset),
-    /// Erases a page by its byte address, and halts the CPU for `halt` oscillator cycles.
-    Erase {
-        address: usize,
-        length: usize,
-        halt: u64,
-    },
-    Program {
-        address: usize,
-        bytes: Vec<u8>,
-        halt: u64,
-    },
+    /// Resets the chip.
+    Reset(ResetCause),
+    /// Erases the page at a byte address, and halts the CPU for some oscillator cycles.
+    Erase { address: usize, length: usize, halt_cycles: u64 },
+    /// Writes the page at a byte address, and halts the CPU for some oscillator cycles.
+    Program { address: usize, bytes: Vec<u8>, halt_cycles: u64 },
     /// Before the oscillator cycle `until`, LPM reads the signature row, or else the fuses and lock bits.
-    RedirectLpm {
-        signature: bool,
-        until: u64,
-    },
+    RedirectLpm { signature: bool, until: u64 },
 }
 
 /// A unit's view of the chip during one call.
 pub(crate) struct Context<'a> {
-    /// Ticks of the unit's own clock.
+    /// The time of the call, in ticks of the unit's own clock.
     pub now: u64,
-    /// Oscillator cycles.
+    /// The time of the call, in oscillator cycles.
     pub time: u64,
-    /// The pins that the unit watches.
-    pub watched: &'a mut u128,
-    pub chip: &'a mut SharedState,
+    /// The pins for whose changes the unit wants [`Unit::pins_changed`] to be called.
+    pub watched_pins: &'a mut u128,
+    pub shared: &'a mut SharedState,
     pub outside: &'a mut dyn Outside,
-    /// Set when the outside was told something that it may react to.
+    /// Whether the outside was told something that it may react to.
     pub pins_dirty: bool,
-    pub unit: u8,
+    /// The unit's index in the chip's table.
+    pub unit_index: u8,
 }
 
 impl Context<'_> {
+    /// Raises or withdraws the request for an interrupt.
     pub fn request_interrupt(&mut self, vector: u8, raised: bool) {
-        let requests = &mut self.chip.interrupts;
+        let requests = &mut self.shared.interrupts;
         requests.pending = requests.pending & !(1 << vector) | u64::from(raised) << vector;
         if raised {
-            requests.units[usize::from(vector)] = self.unit;
+            requests.units[usize::from(vector)] = self.unit_index;
         }
     }
 
-    pub fn emit(&mut self, signal: Signal) {
-        self.chip.signals.push(signal);
+    /// Sends a signal, which every unit gets after this call.
+    pub fn send_signal(&mut self, signal: Signal) {
+        self.shared.signals.push(signal);
     }
 
     /// The oscillator cycles in some microseconds.
-    pub fn micros(&self, micros: u64) -> u64 {
-        (micros * self.chip.hz).div_ceil(1_000_000)
+    pub fn cycles_in_micros(&self, micros: u64) -> u64 {
+        (micros * self.shared.hz).div_ceil(1_000_000)
     }
 
-    /// For a unit on the oscillator: the last tick at which a timed sequence that starts now may be completed.
-    pub fn unlock(&self) -> u64 {
-        self.now + UNLOCK_CYCLES * self.chip.system.period()
+    /// The last tick at which a timed sequence that starts now may be completed. The unit must run on the oscillator.
+    pub fn unlock_deadline(&self) -> u64 {
+        self.now + UNLOCK_CYCLES * self.shared.system.period()
     }
 
+    /// Reports that the firmware uses a feature which the emulator lacks.
     pub fn not_modelled(&mut self, feature: &'static str) {
         self.report(ChipEvent::NotModelled(feature));
     }
 
+    /// Reports an event to the outside.
     pub fn report(&mut self, event: ChipEvent) {
         self.outside.report(self.time, event);
         self.pins_dirty = true;
     }
 }
 
-/// `bit` if `set`, for putting registers together.
-pub(crate) fn bit_if(set: bool, bit: u8) -> u8 {
-    if set { bit } else { 0 }
-}
-
 /// Tells the ADC about the flags of one unit, while one of them is its trigger (section 24.3).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct TriggerTap {
-    /// The flag's bit in the unit's flag register, or 0.
+pub(crate) struct AdcTrigger {
+    /// The trigger's bit in the unit's flag register, or 0 if the trigger is not in this unit.
     pub flag: u8,
-    told: Option<bool>,
+    /// The level that the ADC was last told of.
+    last_level: Option<bool>,
 }
 
-impl TriggerTap {
-    pub fn on(flag: u8) -> Self {
-        Self { flag, told: None }
+impl AdcTrigger {
+    /// Follows the bit `flag` of the unit's flag register, or with 0 nothing.
+    pub fn new(flag: u8) -> Self {
+        Self { flag, last_level: None }
     }
 
+    /// Takes the unit's flag register, and signals the trigger's level if that has changed.
     pub fn update(&mut self, flags: u8, cx: &mut Context) {
         let level = flags & self.flag != 0;
-        if self.flag != 0 && self.told.replace(level) != Some(level) {
-            cx.emit(Signal::Trigger(level));
+        if self.flag != 0 && self.last_level != Some(level) {
+            self.last_level = Some(level);
+            cx.send_signal(Signal::AdcTriggerLevel(level));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The pin-change interrupts (section 13).
 
-use super::external::LateFlags;
-use super::{Context, Reading, Register, Unit, UnitSpec, bit_if};
+use super::external::DelayedFlags;
+use super::{Context, Reading, Register, Unit, UnitSpec, bit_if, low_bits};
 use crate::clock::ClockSource;
 use crate::pins::Pin;
 
+/// The pin-change interrupts' row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct PinChangeSpec {
+    /// The vector of PCINT0. Those of the other groups follow it.
     pub first_vector: u8,
     /// The pins behind the bits of each PCMSKn.
     pub groups: &'static [&'static [Pin]],
@@ -14,12 +16,15 @@ pub(crate) struct PinChangeSpec {
 
 impl UnitSpec for PinChangeSpec {
     fn build(&'static self) -> Box<dyn Unit> {
-        Box::new(PinChange { spec: self, enabled: 0, masks: [0; 3], flags: LateFlags::default() })
+        Box::new(PinChange { spec: self, enabled: 0, masks: [0; 3], flags: DelayedFlags::default() })
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
-        let masks = (0x6b..).zip((0..self.groups.len() as u8).map(Register::Pcmsk));
-        [(0x3b, Register::Pcifr), (0x68, Register::Pcicr)].into_iter().chain(masks).collect()
+        let mut registers = vec![(0x3b, Register::Pcifr), (0x68, Register::Pcicr)];
+        for group in 0..self.groups.len() as u8 {
+            registers.push((0x6b + u16::from(group), Register::Pcmsk(group)));
+        }
+        registers
     }
 
     fn clock(&self) -> ClockSource {
@@ -30,22 +35,30 @@ impl UnitSpec for PinChangeSpec {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct PinChange {
     spec: &'static PinChangeSpec,
+    /// PCICR.
     enabled: u8,
+    /// PCMSKn, for each group.
     masks: [u8; 3],
-    flags: LateFlags,
+    /// PCIFR.
+    flags: DelayedFlags,
 }
 
 impl PinChange {
-    /// The unmasked pins of each group.
-    fn selected(&self) -> impl Iterator<Item = u128> {
-        self.spec.groups.iter().zip(self.masks).map(|(pins, mask)| {
-            pins.iter().enumerate().filter(|(bit, _)| mask >> bit & 1 != 0).fold(0, |set, (_, pin)| set | pin.mask())
-        })
+    /// The pins of a group that its PCMSKn selects.
+    fn selected_pins(&self, group: usize) -> u128 {
+        let mut selected = 0;
+        for (bit, pin) in self.spec.groups[group].iter().enumerate() {
+            if self.masks[group] >> bit & 1 != 0 {
+                selected |= pin.mask();
+            }
+        }
+        selected
     }
 
-    fn publish(&self, cx: &mut Context) {
+    fn update_outputs(&self, cx: &mut Context) {
+        let requests = self.flags.raised & self.enabled;
         for group in 0..self.spec.groups.len() as u8 {
-            cx.request_interrupt(self.spec.first_vector + group, (self.flags.raised & self.enabled) >> group & 1 != 0);
+            cx.request_interrupt(self.spec.first_vector + group, requests >> group & 1 != 0);
         }
     }
 }
@@ -60,16 +73,17 @@ impl Unit for PinChange {
     }
 
     fn write(&mut self, register: Register, value: u8, cx: &mut Context) {
-        let low_bits = |count: usize| value & (0xff_u16 >> (8 - count)) as u8;
+        let groups = self.spec.groups;
         match register {
             Register::Pcmsk(group) => {
-                self.masks[usize::from(group)] = low_bits(self.spec.groups[usize::from(group)].len());
-                *cx.watched = self.selected().fold(0, |all, pins| all | pins);
+                let group = usize::from(group);
+                self.masks[group] = value & low_bits(groups[group].len());
+                *cx.watched_pins = (0..groups.len()).fold(0, |pins, group| pins | self.selected_pins(group));
             }
-            Register::Pcicr => self.enabled = low_bits(self.spec.groups.len()),
+            Register::Pcicr => self.enabled = value & low_bits(groups.len()),
             _ => self.flags.raised &= !value,
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
@@ -78,16 +92,19 @@ impl Unit for PinChange {
 
     fn on_deadline(&mut self, cx: &mut Context) {
         self.flags.on_deadline();
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, vector: u8, cx: &mut Context) {
         self.flags.raised &= !(1 << (vector - self.spec.first_vector));
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn pins_changed(&mut self, flipped: u128, cx: &mut Context) {
-        let groups = self.selected().enumerate().map(|(group, pins)| bit_if(flipped & pins != 0, 1 << group));
-        self.flags.raise(groups.sum(), cx.now);
+        let mut changed_groups = 0;
+        for group in 0..self.spec.groups.len() {
+            changed_groups |= bit_if(flipped & self.selected_pins(group) != 0, 1 << group);
+        }
+        self.flags.raise(changed_groups, cx.now);
     }
 }

@@ -9,20 +9,24 @@ const PLLE: u8 = 1 << 1;
 const PLOCK: u8 = 1 << 0;
 // PLLFRQ.
 const PINMUX: u8 = 1 << 7;
+const PLLTM: u8 = 3 << 4;
+const PDIV: u8 = 0x0f;
 
-/// The datasheet says only "several ms".
+/// The time that the PLL takes to lock. The datasheet says only "several ms".
 const LOCK_MICROS: u64 = 1000;
 
+/// What the PLL gives the units that it clocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Output {
+pub(crate) struct PllOutput {
     pub locked: bool,
-    /// If timer 4 runs from the PLL: its clocks in [`TIMER_CYCLES`] cycles of the oscillator.
+    /// The clocks that timer 4 gets in [`TIMER_CYCLES`] cycles of the oscillator, if it runs from the PLL.
     pub timer_clocks: Option<u64>,
 }
 
-/// Every setting gives timer 4 a whole number of clocks in this many cycles.
+/// A number of oscillator cycles in which every setting gives timer 4 a whole number of clocks.
 pub(crate) const TIMER_CYCLES: u64 = 12;
 
+/// The PLL's row in a chip's table.
 #[derive(Debug)]
 pub(crate) struct PllSpec;
 
@@ -42,19 +46,29 @@ impl UnitSpec for PllSpec {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Pll {
+    /// PLLCSR.
     control: u8,
+    /// PLLFRQ.
     frequency: u8,
+    /// The tick at which the PLL locks, while it is starting.
     locks_at: u64,
 }
 
 impl Pll {
-    fn output(&self) -> Output {
+    fn output(&self) -> PllOutput {
         let locked = self.control & PLOCK != 0;
         // PDIV is 4 for 48 MHz and 10 for 96 MHz, from an input of 8 MHz.
-        let clocks = (TIMER_CYCLES * u64::from((self.frequency & 0x0f) + 2)) >> u8::from(self.control & PINDIV != 0);
-        // PLLTM divides by 1, 1.5 or 2.
-        let halves = [None, Some(2), Some(3), Some(4)][usize::from(self.frequency >> 4 & 3)];
-        Output { locked, timer_clocks: halves.map(|halves| if locked { 2 * clocks / halves } else { 0 }) }
+        let multiplier = u64::from(self.frequency & PDIV) + 2;
+        let input_divider = if self.control & PINDIV != 0 { 2 } else { 1 };
+        let clocks = if locked { TIMER_CYCLES * multiplier / input_divider } else { 0 };
+        // PLLTM disconnects the timer, or divides by 1, 1.5 or 2.
+        let timer_clocks = match (self.frequency & PLLTM) >> 4 {
+            0 => None,
+            1 => Some(clocks),
+            2 => Some(clocks * 2 / 3),
+            _ => Some(clocks / 2),
+        };
+        PllOutput { locked, timer_clocks }
     }
 }
 
@@ -71,14 +85,15 @@ impl Unit for Pll {
                 cx.not_modelled("the PLL on the RC oscillator");
             }
         } else {
-            let (was_on, on) = (self.control & PLLE != 0, value & PLLE != 0);
+            let was_on = self.control & PLLE != 0;
+            let on = value & PLLE != 0;
             if on != was_on {
-                self.locks_at = if on { cx.now + cx.micros(LOCK_MICROS) } else { NEVER };
+                self.locks_at = if on { cx.now + cx.cycles_in_micros(LOCK_MICROS) } else { NEVER };
             }
             self.control = value & (PINDIV | PLLE) | self.control & bit_if(on, PLOCK);
         }
         if self.output() != before {
-            cx.emit(Signal::Pll(self.output()));
+            cx.send_signal(Signal::Pll(self.output()));
         }
     }
 
@@ -87,7 +102,8 @@ impl Unit for Pll {
     }
 
     fn on_deadline(&mut self, cx: &mut Context) {
-        (self.control, self.locks_at) = (self.control | PLOCK, NEVER);
-        cx.emit(Signal::Pll(self.output()));
+        self.control |= PLOCK;
+        self.locks_at = NEVER;
+        cx.send_signal(Signal::Pll(self.output()));
     }
 }

@@ -2,13 +2,15 @@
 
 use super::{Context, Reading, Register, Signal, Unit, UnitSpec};
 
+// GTCCR.
 const TSM: u8 = 1 << 7;
 pub(crate) const PSRASY: u8 = 1 << 1;
 pub(crate) const PSRSYNC: u8 = 1 << 0;
 
+/// The row of GTCCR in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct PrescalerSpec {
-    /// The reset bits that this chip has.
+    /// The reset bits of GTCCR that this chip has.
     pub resets: u8,
 }
 
@@ -25,6 +27,7 @@ impl UnitSpec for PrescalerSpec {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Prescalers {
     spec: &'static PrescalerSpec,
+    /// GTCCR. Its reset bits stay set only while TSM is.
     control: u8,
 }
 
@@ -34,10 +37,12 @@ impl Unit for Prescalers {
     }
 
     fn write(&mut self, _: Register, value: u8, cx: &mut Context) {
-        let touched = (value | self.control) & self.spec.resets;
+        let set_or_released = (value | self.control) & self.spec.resets;
         self.control = if value & TSM != 0 { value & (TSM | self.spec.resets) } else { 0 };
-        for reset in [PSRSYNC, PSRASY].into_iter().filter(|reset| touched & reset != 0) {
-            cx.emit(Signal::PrescalerReset { timer2: reset == PSRASY, held: self.control & reset != 0 });
+        for reset in [PSRSYNC, PSRASY] {
+            if set_or_released & reset != 0 {
+                cx.send_signal(Signal::PrescalerReset { timer2: reset == PSRASY, held: self.control & reset != 0 });
+            }
         }
     }
 }

@@ -3,6 +3,9 @@
 use crate::clock::NEVER;
 
 /// A register's role in its unit, by its datasheet name without the unit's number.
+///
+/// A number tells registers of one kind apart. It is the channel of a compare register, from 0 for A, and otherwise
+/// counts from 0 for the first register or the low byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Register {
     TccrA,
@@ -12,7 +15,6 @@ pub(crate) enum Register {
     TcntH,
     IcrL,
     IcrH,
-    /// The channel is 0 for A, 1 for B and 2 for C.
     OcrL(u8),
     OcrH(u8),
     Timsk,
@@ -56,13 +58,14 @@ pub(crate) enum Register {
     PllFrq,
     TccrD,
     TccrE,
+    /// DT4, the dead time of the ATmega32U4's timer 4.
     DeadTime,
     /// A register of the USB controller, by the low byte of its address.
     Usb(u8),
 }
 
 impl Register {
-    /// Whether all its bits are flags that writing a one clears.
+    /// Whether all the register's bits are flags that writing a one clears.
     pub fn is_all_flags(self) -> bool {
         matches!(self, Register::Tifr | Register::Eifr | Register::Pcifr)
     }
@@ -82,40 +85,46 @@ pub(crate) struct Reading {
     /// Whether writing `value` back changes nothing.
     pub rewrite_is_idle: bool,
     /// How the value goes on, if it is a running counter.
-    pub(crate) ramp: Option<Ramp>,
+    pub ramp: Option<Ramp>,
 }
 
-/// A value that moves by one at `first_step` and then every `1 << shift` cycles, before `until`.
+/// How a running counter's value goes on. Units give its times in their own ticks, and the bus converts them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ramp {
+    /// The time at which the value first moves by one.
     pub first_step: u64,
+    /// After that the value moves every `1 << shift` cycles.
     pub shift: u8,
+    /// Whether the value counts down.
     pub down: bool,
+    /// The time from which the value may do something else.
     pub until: u64,
 }
 
 impl Reading {
-    /// A register that holds what was last written to it.
-    pub(crate) fn setting(value: u8) -> Self {
+    /// The reading of a register that holds what was last written to it.
+    pub fn setting(value: u8) -> Self {
         Self { value, has_side_effect: false, holds_until: NEVER, rewrite_is_idle: true, ramp: None }
     }
 
-    /// A register that changes only at events, and to which any write may do something.
-    pub(crate) fn status(value: u8) -> Self {
+    /// The reading of a register that changes only at events, and to which any write may do something.
+    pub fn status(value: u8) -> Self {
         Self { rewrite_is_idle: false, ..Self::setting(value) }
     }
 
-    /// Until when writing the bits `mask` of `value` changes nothing.
-    pub(crate) fn idle_until(self, value: u8, mask: u8) -> u64 {
+    /// The time until which writing the bits `mask` of `value` to the register changes nothing. It is 0 if that does.
+    pub fn idle_until(self, value: u8, mask: u8) -> u64 {
         if self.rewrite_is_idle && (self.value ^ value) & mask == 0 { self.holds_until } else { 0 }
     }
 
-    pub(crate) fn with_side_effect(self, has_side_effect: bool) -> Self {
+    /// The same reading, of a read that does or does not change the chip's state.
+    pub fn with_side_effect(self, has_side_effect: bool) -> Self {
         Self { has_side_effect, ..self }
     }
 
-    /// Units give ticks of their own clock here, and the bus converts them.
-    pub(crate) fn until(self, holds_until: u64) -> Self {
+    /// The same reading, holding only until a time. Units give ticks of their own clock here, and the bus converts
+    /// them.
+    pub fn until(self, holds_until: u64) -> Self {
         Self { holds_until, ..self }
     }
 }
@@ -125,4 +134,14 @@ pub(crate) fn with_byte(pair: u16, index: u8, value: u8) -> u16 {
     let mut bytes = pair.to_le_bytes();
     bytes[usize::from(index)] = value;
     u16::from_le_bytes(bytes)
+}
+
+/// `bit` if `set`, and otherwise 0. It is for putting registers together.
+pub(crate) fn bit_if(set: bool, bit: u8) -> u8 {
+    if set { bit } else { 0 }
+}
+
+/// A mask of the lowest `count` bits of a register, from none to all eight.
+pub(crate) fn low_bits(count: usize) -> u8 {
+    (0xff_u16 >> (8 - count)) as u8
 }

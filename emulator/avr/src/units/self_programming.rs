@@ -10,6 +10,7 @@ use crate::units::system::SleepMode;
 const SPMIE: u8 = 1 << 7;
 const RWWSB: u8 = 1 << 6;
 // The commands in its low six bits, which all include SPMEN.
+const COMMAND_BITS: u8 = 0x3f;
 const FILL: u8 = 0x01;
 const ERASE: u8 = 0x03;
 const WRITE: u8 = 0x05;
@@ -17,17 +18,19 @@ const LOCK_BITS: u8 = 0x09;
 const ENABLE_RWW: u8 = 0x11;
 const SIGNATURE: u8 = 0x21;
 
-/// Table 27-6 gives 3.7 to 4.5 ms.
+/// The time that erasing or writing a page takes. Table 27-6 gives 3.7 to 4.5 ms.
 const PAGE_MICROS: u64 = 4100;
 
+/// The self-programming unit's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct SelfProgrammingSpec {
     pub vector: u8,
-    /// In bytes.
+    /// The size of a page of flash, in bytes.
     pub page_size: usize,
+    /// The size of the flash, in bytes.
     pub flash_size: usize,
-    /// The start of the no-read-while-write section, whose pages halt the CPU while they change.
-    pub halting_from: usize,
+    /// The byte address of the no-read-while-write section, whose pages halt the CPU while they change.
+    pub nrww_start: usize,
 }
 
 impl UnitSpec for SelfProgrammingSpec {
@@ -49,57 +52,70 @@ impl UnitSpec for SelfProgrammingSpec {
     }
 }
 
+/// A command that has been written to SPMCSR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Command {
     bits: u8,
-    /// It waits for SPM, or else is being carried out.
-    waiting: bool,
-    ends: u64,
+    /// Whether the command waits for an SPM instruction, rather than being carried out.
+    awaits_spm: bool,
+    /// The tick at which the command expires or is finished.
+    ends_at: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct SelfProgramming {
     spec: &'static SelfProgrammingSpec,
-    /// SPMIE and RWWSB.
+    /// The bits SPMIE and RWWSB of SPMCSR.
     control: u8,
     command: Option<Command>,
-    /// Each word can be filled once between erasures (section 27.8.2).
+    /// The page buffer. Each word can be filled once between erasures (section 27.8.2).
     buffer: Vec<Option<u16>>,
 }
 
 impl SelfProgramming {
+    /// Carries out a command for an SPM instruction, which had `address` in RAMPZ:Z and `word` in r1:r0.
     fn execute(&mut self, bits: u8, address: usize, word: u16, cx: &mut Context) {
-        let SelfProgrammingSpec { page_size, flash_size, halting_from, .. } = *self.spec;
-        if std::mem::take(&mut cx.chip.system.page_buffer_lost) {
+        if cx.shared.system.page_buffer_lost {
+            cx.shared.system.page_buffer_lost = false;
             self.buffer.fill(None);
         }
+        if cx.shared.system.eeprom_busy {
+            return;
+        }
         match bits {
-            _ if cx.chip.system.eeprom_busy => {}
             FILL => {
-                self.buffer[address % page_size / 2].get_or_insert(word);
+                self.buffer[address % self.spec.page_size / 2].get_or_insert(word);
                 self.control &= !RWWSB;
             }
             ENABLE_RWW => {
                 self.buffer.fill(None);
                 self.control &= !RWWSB;
             }
-            ERASE | WRITE => {
-                let (address, time) = (address % flash_size / page_size * page_size, cx.micros(PAGE_MICROS));
-                let halt = if address >= halting_from { time } else { 0 };
-                self.control |= bit_if(halt == 0, RWWSB);
-                self.command = Some(Command { bits, waiting: false, ends: cx.now + time });
-                let words = self.buffer.iter_mut().map(|word| word.take().unwrap_or(0xffff));
-                cx.chip.core_requests.push(match bits {
-                    ERASE => CoreRequest::Erase { address, length: page_size, halt },
-                    _ => CoreRequest::Program { address, bytes: words.flat_map(u16::to_le_bytes).collect(), halt },
-                });
-            }
+            ERASE | WRITE => self.change_page(bits, address, cx),
             LOCK_BITS => cx.not_modelled("writing the lock bits"),
             _ => {}
         }
     }
 
-    fn publish(&self, cx: &mut Context) {
+    /// Starts to erase or write the page that holds a byte address.
+    fn change_page(&mut self, bits: u8, address: usize, cx: &mut Context) {
+        let SelfProgrammingSpec { page_size, flash_size, nrww_start, .. } = *self.spec;
+        let page = address % flash_size / page_size * page_size;
+        let duration = cx.cycles_in_micros(PAGE_MICROS);
+        let halt_cycles = if page >= nrww_start { duration } else { 0 };
+        self.control |= bit_if(halt_cycles == 0, RWWSB);
+        self.command = Some(Command { bits, awaits_spm: false, ends_at: cx.now + duration });
+
+        if bits == ERASE {
+            cx.shared.core_requests.push(CoreRequest::Erase { address: page, length: page_size, halt_cycles });
+        } else {
+            let bytes = self.buffer.iter().flat_map(|word| word.unwrap_or(0xffff).to_le_bytes()).collect();
+            self.buffer.fill(None);
+            cx.shared.core_requests.push(CoreRequest::Program { address: page, bytes, halt_cycles });
+        }
+    }
+
+    fn update_outputs(&self, cx: &mut Context) {
         cx.request_interrupt(self.spec.vector, self.control & SPMIE != 0 && self.command.is_none());
     }
 }
@@ -111,33 +127,36 @@ impl Unit for SelfProgramming {
 
     fn write(&mut self, _: Register, value: u8, cx: &mut Context) {
         self.control = self.control & RWWSB | value & SPMIE;
-        let (bits, busy) = (value & 0x3f, self.command.is_some_and(|command| !command.waiting));
+        let bits = value & COMMAND_BITS;
+        let busy = self.command.is_some_and(|command| !command.awaits_spm);
         if !busy && [FILL, ERASE, WRITE, LOCK_BITS, ENABLE_RWW, SIGNATURE].contains(&bits) {
             // The command is still there for an SPM that ends at the last edge of the four cycles.
-            self.command = Some(Command { bits, waiting: true, ends: cx.unlock() + 1 });
+            self.command = Some(Command { bits, awaits_spm: true, ends_at: cx.unlock_deadline() + 1 });
             if bits == SIGNATURE || bits == LOCK_BITS {
-                let until = cx.time + 3 * cx.chip.system.period();
-                cx.chip.core_requests.push(CoreRequest::RedirectLpm { signature: bits == SIGNATURE, until });
+                let until = cx.time + 3 * cx.shared.system.period();
+                cx.shared.core_requests.push(CoreRequest::RedirectLpm { signature: bits == SIGNATURE, until });
             }
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
-        self.command.map_or(NEVER, |command| command.ends)
+        self.command.map_or(NEVER, |command| command.ends_at)
     }
 
     fn on_deadline(&mut self, cx: &mut Context) {
         self.command = None;
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if let Signal::Spm { address, word } = signal
-            && let Some(command) = self.command.take_if(|command| command.waiting)
+            && let Some(command) = self.command
+            && command.awaits_spm
         {
+            self.command = None;
             self.execute(command.bits, address as usize, word, cx);
-            self.publish(cx);
+            self.update_outputs(cx);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The SPI, master and slave (section 19). Every clock edge appears on the pins.
 
-use super::shifter::{Shifter, SpiMode};
+use super::shift_register::{ShiftRegister, SpiMode};
 use super::{Context, Reading, Register, Unit, UnitSpec};
 use crate::clock::NEVER;
-use crate::pins::{Override, Owner, Pin};
+use crate::pins::{Override, OverrideOwner, Pin};
 
 // SPCR.
 const SPIE: u8 = 1 << 7;
@@ -12,11 +12,13 @@ const DORD: u8 = 1 << 5;
 const MSTR: u8 = 1 << 4;
 const CPOL: u8 = 1 << 3;
 const CPHA: u8 = 1 << 2;
+const SPR: u8 = 0x03;
 // SPSR.
 const SPIF: u8 = 1 << 7;
 const WCOL: u8 = 1 << 6;
 const SPI2X: u8 = 1 << 0;
 
+/// The SPI's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct SpiSpec {
     pub vector: u8,
@@ -28,16 +30,15 @@ pub(crate) struct SpiSpec {
 
 impl UnitSpec for SpiSpec {
     fn build(&'static self) -> Box<dyn Unit> {
-        let shifter = Shifter::default();
         Box::new(Spi {
             spec: self,
             control: 0,
             status: 0,
-            seen: 0,
+            flags_seen: 0,
             received: 0,
-            shifter,
+            shift_register: ShiftRegister::default(),
             next_edge: NEVER,
-            ended: None,
+            last_byte_ended_at: None,
         })
     }
 
@@ -53,16 +54,19 @@ impl UnitSpec for SpiSpec {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Spi {
     spec: &'static SpiSpec,
+    /// SPCR.
     control: u8,
+    /// SPSR.
     status: u8,
     /// The flags that a read of SPSR has seen, which the next access to SPDR clears.
-    seen: u8,
+    flags_seen: u8,
+    /// The last byte that came in, which SPDR reads.
     received: u8,
-    shifter: Shifter,
-    /// The master's next clock edge.
+    shift_register: ShiftRegister,
+    /// The tick of the master's next clock edge.
     next_edge: u64,
-    /// When the master's last byte ended.
-    ended: Option<u64>,
+    /// The tick at which the master's last byte ended.
+    last_byte_ended_at: Option<u64>,
 }
 
 impl Spi {
@@ -82,43 +86,51 @@ impl Spi {
         self.control & (SPE | MSTR) == SPE
     }
 
-    /// Table 19-5.
+    /// The ticks from one edge of a master's SCK to the next (table 19-5).
     fn half_period(&self) -> u64 {
-        [2, 8, 32, 64][usize::from(self.control & 3)] >> (self.status & SPI2X)
+        [2, 8, 32, 64][usize::from(self.control & SPR)] >> (self.status & SPI2X)
     }
 
+    /// Drops the byte that is under way.
     fn abort(&mut self) {
-        (self.next_edge, self.shifter.edges) = (NEVER, 0);
+        self.next_edge = NEVER;
+        self.shift_register.edges = 0;
     }
 
-    fn complete(&mut self) {
-        self.received = self.shifter.data;
+    /// Moves the byte that has come in to SPDR, and raises SPIF.
+    fn complete_byte(&mut self) {
+        self.received = self.shift_register.data;
         self.status |= SPIF;
     }
 
-    fn access_data(&mut self) {
-        self.status &= !std::mem::take(&mut self.seen);
+    /// Clears the flags that firmware has seen in SPSR, as any access to SPDR does.
+    fn clear_seen_flags(&mut self) {
+        self.status &= !self.flags_seen;
+        self.flags_seen = 0;
     }
 
+    /// Writes SPDR, which starts a transfer in a master.
     fn write_data(&mut self, value: u8, now: u64) {
-        self.access_data();
-        let since_last = self.ended.map(|ended| now - ended);
-        if self.next_edge != NEVER || self.shifter.edges != 0 || since_last == Some(0) {
+        self.clear_seen_flags();
+        let since_last = self.last_byte_ended_at.map(|ended| now - ended);
+        let is_busy = self.next_edge != NEVER || self.shift_register.edges != 0 || since_last == Some(0);
+        if is_busy {
             self.status |= WCOL;
             return;
         }
         // Not in the datasheet: programs that feed SPDR unpolled at clk/2 find that a byte 17 cycles after the
         // last goes out as zero.
         let lost = since_last == Some(1) && self.half_period() == 1;
-        self.shifter.load(if lost { 0 } else { value }, self.mode());
+        self.shift_register.load(if lost { 0 } else { value }, self.mode());
         if self.is_master() {
             self.next_edge = now + self.half_period();
         }
     }
 
-    /// Another master that pulls SS low turns this one into a slave (section 19.3.2). A floating SS does not.
+    /// Turns a master into a slave if another master pulls SS low (section 19.3.2). A floating SS does not.
     fn check_for_other_master(&mut self, cx: &Context) {
-        let (ports, ss) = (&cx.chip.ports, self.spec.ss);
+        let ports = &cx.shared.ports;
+        let ss = self.spec.ss;
         if self.is_master() && !ports.is_output(ss) && !ports.is_high(ss) && cx.outside.microvolts(ss).is_some() {
             self.control &= !MSTR;
             self.status |= SPIF;
@@ -126,35 +138,45 @@ impl Spi {
         }
     }
 
+    /// Takes an edge on SCK as a slave, unless it goes the wrong way for the clock mode.
     fn slave_edge(&mut self, cx: &Context) {
         let mode = self.mode();
-        if cx.chip.ports.is_high(self.spec.sck) == self.shifter.clock(mode) {
+        if cx.shared.ports.is_high(self.spec.sck) == self.shift_register.clock(mode) {
             return;
         }
-        let ended = self.shifter.edge(cx.chip.ports.is_high(self.spec.mosi), mode);
+        let ended = self.shift_register.edge(cx.shared.ports.is_high(self.spec.mosi), mode);
         if ended {
-            self.complete();
-            self.shifter.load(self.received, mode);
+            self.complete_byte();
+            self.shift_register.load(self.received, mode);
         }
     }
 
-    /// Table 19-1.
-    fn publish(&self, cx: &mut Context) {
+    /// Requests the interrupt, and overrides the pins as table 19-1 says.
+    fn update_outputs(&self, cx: &mut Context) {
         cx.request_interrupt(self.spec.vector, self.status & SPIF != 0 && self.control & SPIE != 0);
         let SpiSpec { ss, sck, mosi, miso, .. } = *self.spec;
-        let data = Override::level(self.shifter.output);
-        let (holds, watched) = if self.is_master() {
-            ([Override::NONE, Override::level(self.shifter.clock(self.mode())), data, Override::INPUT], ss.mask())
+        let ports = &mut cx.shared.ports;
+        let data = Override::level(self.shift_register.output);
+        if self.is_master() {
+            let clock = Override::level(self.shift_register.clock(self.mode()));
+            ports.set_override(ss, OverrideOwner::Serial, Override::NONE);
+            ports.set_override(sck, OverrideOwner::Serial, clock);
+            ports.set_override(mosi, OverrideOwner::Serial, data);
+            ports.set_override(miso, OverrideOwner::Serial, Override::INPUT);
+            *cx.watched_pins = ss.mask();
         } else if self.is_slave() {
-            let miso = if cx.chip.ports.is_high(ss) { Override::INPUT } else { data };
-            ([Override::INPUT, Override::INPUT, Override::INPUT, miso], ss.mask() | sck.mask())
+            for pin in [ss, sck, mosi] {
+                ports.set_override(pin, OverrideOwner::Serial, Override::INPUT);
+            }
+            let is_selected = !ports.is_high(ss);
+            ports.set_override(miso, OverrideOwner::Serial, if is_selected { data } else { Override::INPUT });
+            *cx.watched_pins = ss.mask() | sck.mask();
         } else {
-            ([Override::NONE; 4], 0)
-        };
-        for (pin, hold) in [ss, sck, mosi, miso].into_iter().zip(holds) {
-            cx.chip.ports.set_override(pin, Owner::Serial, hold);
+            for pin in [ss, sck, mosi, miso] {
+                ports.set_override(pin, OverrideOwner::Serial, Override::NONE);
+            }
+            *cx.watched_pins = 0;
         }
-        *cx.watched = watched;
     }
 }
 
@@ -162,18 +184,20 @@ impl Unit for Spi {
     fn peek(&self, register: Register, _: &Context) -> Reading {
         match register {
             Register::Spcr => Reading::status(self.control),
-            Register::Spsr => Reading::setting(self.status).with_side_effect(self.status & (SPIF | WCOL) != self.seen),
-            _ => Reading::status(self.received).with_side_effect(self.seen != 0),
+            Register::Spsr => {
+                Reading::setting(self.status).with_side_effect(self.status & (SPIF | WCOL) != self.flags_seen)
+            }
+            _ => Reading::status(self.received).with_side_effect(self.flags_seen != 0),
         }
     }
 
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
         let value = self.peek(register, cx).value;
         match register {
-            Register::Spsr => self.seen = value & (SPIF | WCOL),
+            Register::Spsr => self.flags_seen = value & (SPIF | WCOL),
             Register::Spdr => {
-                self.access_data();
-                self.publish(cx);
+                self.clear_seen_flags();
+                self.update_outputs(cx);
             }
             _ => {}
         }
@@ -192,7 +216,7 @@ impl Unit for Spi {
             Register::Spsr => self.status = self.status & !SPI2X | value & SPI2X,
             _ => self.write_data(value, cx.now),
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
@@ -201,29 +225,31 @@ impl Unit for Spi {
 
     fn on_deadline(&mut self, cx: &mut Context) {
         self.next_edge += self.half_period();
-        if self.shifter.edge(cx.chip.ports.is_high(self.spec.miso), self.mode()) {
-            (self.next_edge, self.ended) = (NEVER, Some(cx.now));
-            self.complete();
+        let ended = self.shift_register.edge(cx.shared.ports.is_high(self.spec.miso), self.mode());
+        if ended {
+            self.next_edge = NEVER;
+            self.last_byte_ended_at = Some(cx.now);
+            self.complete_byte();
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, _: u8, cx: &mut Context) {
         self.status &= !SPIF;
-        self.seen &= !SPIF;
-        self.publish(cx);
+        self.flags_seen &= !SPIF;
+        self.update_outputs(cx);
     }
 
     fn pins_changed(&mut self, flipped: u128, cx: &mut Context) {
         self.check_for_other_master(cx);
         if self.is_slave() {
             // Deselecting a slave drops a partly received byte (section 19.3.1).
-            if cx.chip.ports.is_high(self.spec.ss) {
-                self.shifter.load(self.shifter.data, self.mode());
-            } else if flipped & self.spec.sck.mask() != 0 && cx.chip.system.runs(self.spec.clock()) {
+            if cx.shared.ports.is_high(self.spec.ss) {
+                self.shift_register.load(self.shift_register.data, self.mode());
+            } else if flipped & self.spec.sck.mask() != 0 && cx.shared.system.runs(self.spec.clock()) {
                 self.slave_edge(cx);
             }
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 }

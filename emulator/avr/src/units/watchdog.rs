@@ -2,15 +2,18 @@
 
 use super::{Context, CoreRequest, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::clock::{ClockSource, NEVER};
-use crate::units::system::Reset;
+use crate::units::system::ResetCause;
 
 // WDTCSR.
 const WDIF: u8 = 1 << 7;
 const WDIE: u8 = 1 << 6;
 const WDCE: u8 = 1 << 4;
 const WDE: u8 = 1 << 3;
-const WDP: u8 = 0x27;
+const WDP3: u8 = 1 << 5;
+const WDP2_0: u8 = 0x07;
+const WDP: u8 = WDP3 | WDP2_0;
 
+/// The watchdog's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct WatchdogSpec {
     pub vector: u8,
@@ -18,7 +21,7 @@ pub(crate) struct WatchdogSpec {
 
 impl UnitSpec for WatchdogSpec {
     fn build(&'static self) -> Box<dyn Unit> {
-        Box::new(Watchdog { spec: self, control: 0, unlocked_until: None, since: 0, deadline: NEVER })
+        Box::new(Watchdog { spec: self, control: 0, unlocked_until: None, counting_since: 0, deadline: NEVER })
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
@@ -35,9 +38,11 @@ struct Watchdog {
     spec: &'static WatchdogSpec,
     /// WDTCSR without WDCE.
     control: u8,
+    /// The last tick at which WDE can be cleared or the prescaler changed, after WDCE was set.
     unlocked_until: Option<u64>,
-    /// When the count was last zero.
-    since: u64,
+    /// The tick at which the count was last zero.
+    counting_since: u64,
+    /// The tick of the next time-out.
     deadline: u64,
 }
 
@@ -46,13 +51,20 @@ impl Watchdog {
         self.control & (WDE | WDIE) != 0
     }
 
-    fn publish(&mut self, cx: &mut Context) {
+    /// The time from a restart of the count to a time-out. The shortest is 2048 cycles of 128 kHz (table 11-2).
+    fn timeout_micros(&self) -> u64 {
+        let doublings = (self.control & WDP3) >> 2 | self.control & WDP2_0;
+        16_000 << doublings.min(9)
+    }
+
+    fn update_outputs(&mut self, cx: &mut Context) {
         // WDRF forces WDE on, so that firmware that caused a reset goes on being watched.
-        self.control |= bit_if(cx.chip.system.reset_flags & Reset::Watchdog as u8 != 0, WDE);
+        if cx.shared.system.reset_flags & ResetCause::Watchdog as u8 != 0 {
+            self.control |= WDE;
+        }
         cx.request_interrupt(self.spec.vector, self.control & (WDIF | WDIE) == WDIF | WDIE);
-        // Table 11-2: 2048 cycles of 128 kHz are 16 ms.
-        let prescale = (self.control & 7 | self.control >> 2 & 8).min(9);
-        self.deadline = if self.is_running() { self.since + cx.micros(16_000 << prescale) } else { NEVER };
+        self.deadline =
+            if self.is_running() { self.counting_since + cx.cycles_in_micros(self.timeout_micros()) } else { NEVER };
     }
 }
 
@@ -66,41 +78,45 @@ impl Unit for Watchdog {
 
     fn write(&mut self, _: Register, value: u8, cx: &mut Context) {
         if !self.is_running() {
-            self.since = cx.now;
+            self.counting_since = cx.now;
         }
-        let unlocked = self.unlocked_until.take().is_some_and(|until| cx.now <= until);
-        let guarded = if unlocked { value & (WDE | WDP) } else { self.control & (WDE | WDP) | value & WDE };
-        self.control = guarded | value & WDIE | self.control & WDIF & !value;
+        let unlocked = self.unlocked_until.is_some_and(|until| cx.now <= until);
+        self.unlocked_until = None;
+        // While the register is locked, WDE can only be set, and the prescaler stays.
+        let protected_bits = if unlocked { value & (WDE | WDP) } else { self.control & (WDE | WDP) | value & WDE };
+        let kept_flag = self.control & WDIF & !value;
+        self.control = protected_bits | value & WDIE | kept_flag;
         if value & (WDCE | WDE) == WDCE | WDE {
-            self.unlocked_until = Some(cx.unlock());
+            self.unlocked_until = Some(cx.unlock_deadline());
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
         self.deadline
     }
 
-    /// Table 11-1. With both enabled, a second time-out before the interrupt has run is a reset.
+    /// Times out, as table 11-1 says. With both the interrupt and the reset enabled, a second time-out before the
+    /// interrupt has run is a reset.
     fn on_deadline(&mut self, cx: &mut Context) {
         if self.control & WDE != 0 && self.control & (WDIE | WDIF) != WDIE {
-            cx.chip.core_requests.push(CoreRequest::Reset(Reset::Watchdog));
+            cx.shared.core_requests.push(CoreRequest::Reset(ResetCause::Watchdog));
         } else {
             self.control |= WDIF;
         }
-        self.since = cx.now;
-        self.publish(cx);
+        self.counting_since = cx.now;
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, _: u8, cx: &mut Context) {
         self.control &= !(WDIF | bit_if(self.control & WDE != 0, WDIE));
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if matches!(signal, Signal::Wdr | Signal::Started) {
-            self.since = cx.now;
-            self.publish(cx);
+            self.counting_since = cx.now;
+            self.update_outputs(cx);
         }
     }
 }

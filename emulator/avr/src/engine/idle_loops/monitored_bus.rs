@@ -4,33 +4,44 @@ use crate::bus::IoBus;
 use crate::cpu::{Bus, Cpu, Flash};
 use crate::engine::interpreter::Batch;
 
+/// A [`Bus`] that stops a batch at a loop's head, and works out for how long the loop's I/O would repeat itself.
 pub(super) struct MonitoredBus<'a, 'b> {
     io: &'a mut IoBus<'b>,
+    /// The oscillator cycle until which every access so far would give and do the same again.
     pub holds_until: u64,
     /// The word address of an instruction that has read a running counter.
     pub counter_read_at: Option<u32>,
+    /// The word address at which batches are stopped.
     head: u32,
-    /// The last instruction that a batch came to with time left.
+    /// The word address of the last instruction that a batch came to with time left.
     pc: u32,
+    /// Whether the batch has come to `head`.
     arrived: bool,
+    /// Whether accesses simply go through, with no effect on `holds_until`.
     only_seeks: bool,
 }
 
 impl<'a, 'b> MonitoredBus<'a, 'b> {
+    /// A bus that stops at the word address `head`, and on which nothing holds beyond `limit`.
     pub fn new(io: &'a mut IoBus<'b>, head: u32, limit: u64) -> Self {
         Self { io, holds_until: limit, counter_read_at: None, head, pc: head, arrived: false, only_seeks: false }
     }
 
     /// Runs to `head` whatever happens on the way, and tells whether the CPU got there before any deadline.
-    pub fn seek(cpu: &mut Cpu, io: &'a mut IoBus<'b>, flash: &Flash, head: u32, give_up: u64) -> bool {
-        cpu.pc == head || Self { only_seeks: true, ..Self::new(io, head, give_up) }.run_to_head(cpu, flash, give_up)
+    pub fn seek(cpu: &mut Cpu, io: &'a mut IoBus<'b>, flash: &Flash, head: u32, give_up_at: u64) -> bool {
+        if cpu.pc == head {
+            return true;
+        }
+        let mut bus = Self { only_seeks: true, ..Self::new(io, head, give_up_at) };
+        bus.run_to_head(cpu, flash, give_up_at)
     }
 
     /// Runs at least one instruction, and tells whether the CPU came to the head while all still held.
-    pub fn run_to_head(&mut self, cpu: &mut Cpu, flash: &Flash, give_up: u64) -> bool {
+    pub fn run_to_head(&mut self, cpu: &mut Cpu, flash: &Flash, give_up_at: u64) -> bool {
         self.pc = cpu.pc;
-        Batch::run(cpu, self, flash.code(), flash.bytes(), give_up.min(self.holds_until));
-        std::mem::take(&mut self.arrived)
+        self.arrived = false;
+        Batch::run(cpu, self, flash.code(), flash.bytes(), give_up_at.min(self.holds_until));
+        self.arrived
     }
 }
 
@@ -41,19 +52,21 @@ impl Bus for MonitoredBus<'_, '_> {
         }
         self.io.scheduler.catch_up(time, self.io.outside);
         let reading = self.io.peek(address, time);
-        if reading.ramp.is_none() && !reading.has_side_effect {
+        let is_counter = reading.ramp.is_some();
+        if !is_counter && !reading.has_side_effect {
             self.holds_until = self.holds_until.min(reading.holds_until);
             return reading.value;
         }
         self.holds_until = 0;
-        self.counter_read_at = reading.ramp.map(|_| self.pc);
+        self.counter_read_at = is_counter.then_some(self.pc);
         self.io.read(address, time)
     }
 
     fn write(&mut self, address: u16, value: u8, mask: u8, time: u64) -> u64 {
         if !self.only_seeks {
             self.io.scheduler.catch_up(time, self.io.outside);
-            self.holds_until = self.holds_until.min(self.io.peek(address, time).idle_until(value, mask));
+            let idle_until = self.io.peek(address, time).idle_until(value, mask);
+            self.holds_until = self.holds_until.min(idle_until);
         }
         self.io.write(address, value, mask, time)
     }
@@ -64,7 +77,7 @@ impl Bus for MonitoredBus<'_, '_> {
     }
 
     #[inline(always)]
-    fn admits(&mut self, pc: u32) -> bool {
+    fn before_instruction(&mut self, pc: u32) -> bool {
         self.pc = pc;
         if pc == self.head {
             self.arrived = true;

@@ -1,17 +1,22 @@
 //! The ALU's operations over lanes, each with the flags that it reads and writes.
 
-use super::byte::Byte;
-use super::lanes::{Flags, Lanes};
-use crate::cpu::alu::{self, ARITHMETIC, C, Many, Product, SIGNS, T, Z};
+use super::lanes::{FlagUse, LaneOperands, LaneResult, Lanes};
+use crate::cpu::alu::{self, ARITHMETIC_FLAGS, AluResult, C, LOGIC_FLAGS, MultiplyKind, T, VectorAlu, Z};
 
-const NONE: Flags = Flags { reads: 0, writes: 0 };
-const SUM: Flags = Flags { reads: 0, writes: ARITHMETIC };
-const ADD_CARRY: Flags = Flags { reads: C, writes: ARITHMETIC };
-const SUBTRACT_CARRY: Flags = Flags { reads: C | Z, writes: ARITHMETIC };
-const LOGIC: Flags = Flags { reads: 0, writes: SIGNS };
-const SHIFT: Flags = Flags { reads: 0, writes: SIGNS | C };
+// The flags that each kind of operation reads and writes.
+const NONE: FlagUse = FlagUse { reads: 0, writes: 0 };
+const SUM: FlagUse = FlagUse { reads: 0, writes: ARITHMETIC_FLAGS };
+const ADD_CARRY: FlagUse = FlagUse { reads: C, writes: ARITHMETIC_FLAGS };
+const SUBTRACT_CARRY: FlagUse = FlagUse { reads: C | Z, writes: ARITHMETIC_FLAGS };
+const LOGIC: FlagUse = FlagUse { reads: 0, writes: LOGIC_FLAGS };
+const SHIFT: FlagUse = FlagUse { reads: 0, writes: LOGIC_FLAGS | C };
 
-/// Those on one byte ignore their second operand.
+/// All the flags of SREG.
+const ALL: u8 = 0xff;
+/// The flags that the next instruction of a multi-byte sum or difference reads.
+const CARRIED: u8 = SUBTRACT_CARRY.reads;
+
+/// An ALU operation in a trace. Those on one byte ignore their second operand.
 #[derive(Clone, Copy)]
 pub(super) enum Operation {
     Add,
@@ -31,64 +36,77 @@ pub(super) enum Operation {
     Swap,
     Bld,
     Bst,
-    /// Gives the flags of the mask the values of the first operand.
+    /// BSET and BCLR: gives the flags in this mask the values of the first operand.
     SetFlags(u8),
-    /// Gives the low or the high byte of a word. It reads no flags, so it can be applied twice.
-    Word(Word, bool),
+    /// Gives the `high` or the low byte of a word operation. That reads no flags, so it can be applied twice.
+    Word {
+        operation: WordOperation,
+        high: bool,
+    },
 }
 
-/// The operands are the two bytes of a word, or the two factors.
+/// An operation whose result is a word. Its operands are the two bytes of a word, or the two factors.
 #[derive(Clone, Copy)]
-pub(super) enum Word {
+pub(super) enum WordOperation {
     Adiw(u8),
     Sbiw(u8),
-    Multiply(Product),
+    Multiply(MultiplyKind),
 }
 
 impl Operation {
-    /// Gives the result and SREG. If a sum `goes_on` to another byte, which overwrites them, most flags are left out.
+    /// Applies the operation in every lane.
+    ///
+    /// If `carry_chain_goes_on` to another byte, whose instruction overwrites them, most flags are left out.
     #[inline(always)]
-    pub fn apply(self, lanes: &mut Lanes, bytes: [Byte; 3], goes_on: bool) -> (Byte, Byte) {
-        const CARRIED: u8 = SUBTRACT_CARRY.reads;
+    pub fn apply(self, lanes: &mut Lanes, operands: LaneOperands, carry_chain_goes_on: bool) -> LaneResult {
         match self {
-            Self::Add if goes_on => lanes.compute::<CARRIED>(bytes, SUM, Many::add),
-            Self::Adc if goes_on => lanes.compute::<CARRIED>(bytes, ADD_CARRY, Many::adc),
-            Self::Sub if goes_on => lanes.compute::<CARRIED>(bytes, SUM, Many::sub),
-            Self::Sbc if goes_on => lanes.compute::<CARRIED>(bytes, SUBTRACT_CARRY, Many::sbc),
-            Self::Add => lanes.compute::<0xff>(bytes, SUM, Many::add),
-            Self::Adc => lanes.compute::<0xff>(bytes, ADD_CARRY, Many::adc),
-            Self::Sub => lanes.compute::<0xff>(bytes, SUM, Many::sub),
-            Self::Sbc => lanes.compute::<0xff>(bytes, SUBTRACT_CARRY, Many::sbc),
-            Self::And => lanes.compute::<0xff>(bytes, LOGIC, Many::and),
-            Self::Or => lanes.compute::<0xff>(bytes, LOGIC, Many::or),
-            Self::Eor => lanes.compute::<0xff>(bytes, LOGIC, Many::eor),
-            Self::Com => lanes.compute::<0xff>(bytes, SHIFT, |a, _, sreg| Many::com(a, sreg)),
-            Self::Neg => lanes.compute::<0xff>(bytes, SUM, |a, _, sreg| Many::neg(a, sreg)),
-            Self::Inc => lanes.compute::<0xff>(bytes, LOGIC, |a, _, sreg| Many::inc(a, sreg)),
-            Self::Dec => lanes.compute::<0xff>(bytes, LOGIC, |a, _, sreg| Many::dec(a, sreg)),
-            Self::Asr => lanes.compute::<0xff>(bytes, SHIFT, |a, _, sreg| Many::asr(a, sreg)),
-            Self::Lsr => lanes.compute::<0xff>(bytes, SHIFT, |a, _, sreg| Many::lsr(a, sreg)),
-            Self::Ror => lanes.compute::<0xff>(bytes, Flags { reads: C, ..SHIFT }, |a, _, sreg| Many::ror(a, sreg)),
-            Self::Swap => lanes.compute::<0xff>(bytes, NONE, |a, _, sreg| alu::swap(a, sreg)),
-            Self::Bld => lanes.compute::<0xff>(bytes, Flags { reads: T, ..NONE }, alu::bld),
-            Self::Bst => lanes.compute::<0xff>(bytes, Flags { writes: T, ..NONE }, alu::bst),
-            Self::SetFlags(mask) => (bytes[0], bytes[2].overwritten(mask, bytes[2].value() & !mask | bytes[0].value())),
-            Self::Word(word, high) => word.apply(high, lanes, bytes),
+            Self::Add if carry_chain_goes_on => lanes.compute::<CARRIED>(operands, SUM, VectorAlu::add),
+            Self::Adc if carry_chain_goes_on => lanes.compute::<CARRIED>(operands, ADD_CARRY, VectorAlu::adc),
+            Self::Sub if carry_chain_goes_on => lanes.compute::<CARRIED>(operands, SUM, VectorAlu::sub),
+            Self::Sbc if carry_chain_goes_on => lanes.compute::<CARRIED>(operands, SUBTRACT_CARRY, VectorAlu::sbc),
+            Self::Add => lanes.compute::<ALL>(operands, SUM, VectorAlu::add),
+            Self::Adc => lanes.compute::<ALL>(operands, ADD_CARRY, VectorAlu::adc),
+            Self::Sub => lanes.compute::<ALL>(operands, SUM, VectorAlu::sub),
+            Self::Sbc => lanes.compute::<ALL>(operands, SUBTRACT_CARRY, VectorAlu::sbc),
+            Self::And => lanes.compute::<ALL>(operands, LOGIC, VectorAlu::and),
+            Self::Or => lanes.compute::<ALL>(operands, LOGIC, VectorAlu::or),
+            Self::Eor => lanes.compute::<ALL>(operands, LOGIC, VectorAlu::eor),
+            Self::Com => lanes.compute::<ALL>(operands, SHIFT, |a, _, sreg| VectorAlu::com(a, sreg)),
+            Self::Neg => lanes.compute::<ALL>(operands, SUM, |a, _, sreg| VectorAlu::neg(a, sreg)),
+            Self::Inc => lanes.compute::<ALL>(operands, LOGIC, |a, _, sreg| VectorAlu::inc(a, sreg)),
+            Self::Dec => lanes.compute::<ALL>(operands, LOGIC, |a, _, sreg| VectorAlu::dec(a, sreg)),
+            Self::Asr => lanes.compute::<ALL>(operands, SHIFT, |a, _, sreg| VectorAlu::asr(a, sreg)),
+            Self::Lsr => lanes.compute::<ALL>(operands, SHIFT, |a, _, sreg| VectorAlu::lsr(a, sreg)),
+            Self::Ror => {
+                lanes.compute::<ALL>(operands, FlagUse { reads: C, ..SHIFT }, |a, _, sreg| VectorAlu::ror(a, sreg))
+            }
+            Self::Swap => lanes.compute::<ALL>(operands, NONE, |a, _, sreg| alu::swap(a, sreg)),
+            Self::Bld => lanes.compute::<ALL>(operands, FlagUse { reads: T, ..NONE }, alu::bld),
+            Self::Bst => lanes.compute::<ALL>(operands, FlagUse { writes: T, ..NONE }, alu::bst),
+            Self::SetFlags(mask) => {
+                let flags = operands.sreg.value() & !mask | operands.a.value();
+                LaneResult { value: operands.a, sreg: operands.sreg.overwritten(mask, flags) }
+            }
+            Self::Word { operation, high } => operation.apply(high, lanes, operands),
         }
     }
 }
 
-impl Word {
+impl WordOperation {
+    /// Applies the operation in every lane, and gives the `high` or the low byte of its result.
     #[inline(never)]
-    fn apply(self, high: bool, lanes: &mut Lanes, bytes: [Byte; 3]) -> (Byte, Byte) {
-        let half = |(word, sreg): (u16, u8)| (if high { word >> 8 } else { word } as u8, sreg);
+    fn apply(self, high: bool, lanes: &mut Lanes, operands: LaneOperands) -> LaneResult {
+        let half = |word: AluResult<u16>| {
+            let value = if high { word.value >> 8 } else { word.value };
+            AluResult { value: value as u8, sreg: word.sreg }
+        };
         let pair = |low: u8, high: u8| u16::from_le_bytes([low, high]);
         match self {
-            Self::Adiw(k) => lanes.compute::<0xff>(bytes, SHIFT, |a, b, sreg| half(alu::adiw(pair(a, b), k, sreg))),
-            Self::Sbiw(k) => lanes.compute::<0xff>(bytes, SHIFT, |a, b, sreg| half(alu::sbiw(pair(a, b), k, sreg))),
-            Self::Multiply(how) => {
-                let flags = Flags { writes: Z | C, ..NONE };
-                lanes.compute::<0xff>(bytes, flags, |a, b, sreg| half(alu::multiply(a, b, how, sreg)))
+            Self::Adiw(k) => lanes.compute::<ALL>(operands, SHIFT, |a, b, sreg| half(alu::adiw(pair(a, b), k, sreg))),
+            Self::Sbiw(k) => lanes.compute::<ALL>(operands, SHIFT, |a, b, sreg| half(alu::sbiw(pair(a, b), k, sreg))),
+            Self::Multiply(kind) => {
+                let flags = FlagUse { writes: Z | C, ..NONE };
+                lanes.compute::<ALL>(operands, flags, |a, b, sreg| half(alu::multiply(a, b, kind, sreg)))
             }
         }
     }

@@ -6,70 +6,84 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::byte::Byte;
-use super::operation::{Operation, Word};
-use super::outline;
-use super::trace::{SLOTS, Slot, Step, Trace, TraceInput, byte_at};
+use super::lane_byte::LaneByte;
+use super::operation::{Operation, WordOperation};
+use super::trace::{ControlState, MAX_SLOTS, Slot, Trace, TraceInput, TraceOutput, TraceStep, byte_at};
 use crate::bus::IoBus;
 use crate::cpu::alu::{self, I};
-use crate::cpu::{Bus, Cpu, Flash, Op, SREG, Z};
+use crate::cpu::{Bus, Cpu, Flash, Op, REGISTER_COUNT, SREG, Z};
 use crate::engine::step;
 
 /// The most instructions in a pass.
-const LONGEST: usize = 600;
+const MAX_INSTRUCTIONS: usize = 600;
+/// The slot that is always zero.
+const ZERO: Slot = 0;
 
-/// Runs from here until the CPU has been back `returns` times, or up to `limit`, or to an instruction that traps.
-pub(super) fn record(cpu: &mut Cpu, io: &mut IoBus, flash: &Flash, limit: u64, mut returns: u32) -> Option<Box<Trace>> {
-    let trace = Box::new(Trace {
-        outline: outline(cpu),
-        length: 0,
-        writes: 0,
-        shield: None,
-        is_interruptible: false,
-        inputs: Vec::new(),
-        steps: Vec::new(),
-        outputs: Vec::new(),
-        slots: [Byte::plain(0); SLOTS],
-    });
-    let mut recorder = Recorder { start: cpu.now, cpu, trace, places: BTreeMap::new(), used: 1, sum_goes_on: false };
+/// Runs and records one pass, which ends when the CPU has come back to where it is now `visits` times.
+///
+/// It gives no trace if `limit` or an event comes first, or if the code does what no waiting loop would.
+pub(super) fn record(cpu: &mut Cpu, io: &mut IoBus, flash: &Flash, limit: u64, mut visits: u32) -> Option<Box<Trace>> {
+    let mut recorder = Recorder::new(cpu);
     recorder.expect(SREG, I);
-    for _ in 0..LONGEST {
-        let (pc, enabled) = (recorder.cpu.pc as usize, recorder.cpu.sreg & I != 0);
-        let is_ordinary = recorder.used <= SLOTS && recorder.cpu.layout.has_ram_at(recorder.cpu.sp);
-        if !is_ordinary || recorder.cpu.now >= limit.min(io.deadline(enabled)) {
+    for _ in 0..MAX_INSTRUCTIONS {
+        let interrupts_enabled = recorder.cpu.interrupts_enabled();
+        let is_out_of_time = recorder.cpu.now >= limit.min(io.deadline(interrupts_enabled));
+        let stack_is_in_ram = recorder.cpu.layout.has_ram_at(recorder.cpu.sp);
+        if recorder.is_out_of_slots() || !stack_is_in_ram || is_out_of_time {
             return None;
         }
-        let (op, next) = (flash.code()[pc], flash.code().get(pc + 1));
-        recorder.trace.is_interruptible |= enabled;
-        recorder.sum_goes_on = matches!(next, Some(Op::Adc { .. } | Op::Sbc { .. } | Op::Cpc { .. } | Op::Sbci { .. }));
-        recorder.before(op, io)?;
+
+        let pc = recorder.cpu.pc as usize;
+        let op = flash.code()[pc];
+        let next_op = flash.code().get(pc + 1);
+        recorder.trace.is_interruptible |= interrupts_enabled;
+        recorder.carry_chain_goes_on =
+            matches!(next_op, Some(Op::Adc { .. } | Op::Sbc { .. } | Op::Cpc { .. } | Op::Sbci { .. }));
+        recorder.before_instruction(op, io)?;
         step::run_instruction(recorder.cpu, io, flash.code(), flash.bytes());
-        recorder.after(op).filter(|()| recorder.cpu.watchpoints.hits.is_empty())?;
-        returns -= u32::from(outline(recorder.cpu) == recorder.trace.outline);
-        if returns == 0 {
+        recorder.after_instruction(op)?;
+        if !recorder.cpu.watchpoints.hits.is_empty() {
+            return None;
+        }
+
+        if ControlState::of(recorder.cpu) == recorder.trace.control {
+            visits -= 1;
+        }
+        if visits == 0 {
             return recorder.finish();
         }
     }
     None
 }
 
+/// Builds a [`Trace`] while the CPU runs a pass. A method that gives `None` has found that the pass cannot be traced.
 struct Recorder<'a> {
     cpu: &'a mut Cpu,
+    /// The oscillator cycle at which the pass began.
     start: u64,
     trace: Box<Trace>,
-    /// The slot that has the present value of each address that has been used.
-    places: BTreeMap<u16, Slot>,
-    used: usize,
+    /// For each data address that the pass has used, the slot that has its present value.
+    slots_by_address: BTreeMap<u16, Slot>,
+    slots_used: usize,
     /// Whether the next instruction overwrites all arithmetic flags, and reads only C and Z.
-    sum_goes_on: bool,
+    carry_chain_goes_on: bool,
 }
 
-/// The slot that is always zero.
-const ZERO: Slot = 0;
+impl<'a> Recorder<'a> {
+    fn new(cpu: &'a mut Cpu) -> Self {
+        Self {
+            start: cpu.now,
+            trace: Trace::starting_at(cpu),
+            cpu,
+            slots_by_address: BTreeMap::new(),
+            // The first slot is `ZERO`.
+            slots_used: 1,
+            carry_chain_goes_on: false,
+        }
+    }
 
-impl Recorder<'_> {
-    /// It gives nothing if no waiting loop would have this instruction.
-    fn before(&mut self, op: Op, io: &mut IoBus) -> Option<()> {
+    /// Records what an instruction is about to do, or gives `None` if no waiting loop would have it.
+    fn before_instruction(&mut self, op: Op, io: &mut IoBus) -> Option<()> {
         match op {
             Op::Nop | Op::Rjmp { .. } | Op::Jmp { .. } | Op::Rcall { .. } | Op::Call { .. } | Op::Ldi { .. } => {}
             // A register less itself is zero, whatever it held.
@@ -100,18 +114,25 @@ impl Recorder<'_> {
             Op::Lsr { d } => self.binary(Some(d), [d, d], Operation::Lsr),
             Op::Ror { d } => self.binary(Some(d), [d, d], Operation::Ror),
             Op::Swap { d } => self.binary(Some(d), [d, d], Operation::Swap),
-            Op::Adiw { d, k } => self.word(d, [d, d + 1], Word::Adiw(k)),
-            Op::Sbiw { d, k } => self.word(d, [d, d + 1], Word::Sbiw(k)),
-            Op::Multiply { d, r, how } => self.word(0, [d, r], Word::Multiply(how)),
+            Op::Adiw { d, k } => self.word(d, [d, d + 1], WordOperation::Adiw(k)),
+            Op::Sbiw { d, k } => self.word(d, [d, d + 1], WordOperation::Sbiw(k)),
+            Op::Multiply { d, r, kind } => self.word(0, [d, r], WordOperation::Multiply(kind)),
             Op::Bset { mask } => self.set_flags(mask, mask),
             Op::Bclr { mask } => self.set_flags(mask, 0),
             Op::Mov { d, r } => self.copy(d.into(), r.into()),
-            Op::Movw { d, r } => (0..2).for_each(|byte| self.copy((d + byte).into(), (r + byte).into())),
+            Op::Movw { d, r } => {
+                self.copy(d.into(), r.into());
+                self.copy((d + 1).into(), (r + 1).into());
+            }
             Op::Brbs { mask, .. } | Op::Brbc { mask, .. } => self.expect(SREG, mask),
             Op::Sbrs { d, mask, .. } | Op::Sbrc { d, mask, .. } => self.expect(d.into(), mask),
             Op::Cpse { d, r, .. } => self.compare_and_skip(d, r),
-            Op::Ijmp { .. } | Op::Icall { .. } | Op::Lpm { .. } => _ = self.pointer(Z),
-            Op::Ret => self.frame()?.for_each(|address| self.expect(address, 0xff)),
+            Op::Ijmp { .. } | Op::Icall { .. } | Op::Lpm { .. } => self.expect_pointer(Z),
+            Op::Ret => {
+                for address in self.return_address_bytes()? {
+                    self.expect(address, 0xff);
+                }
+            }
             Op::In { d, address } => self.load(d, address.into(), 0),
             Op::Lds { d, address } => self.load(d, address, 1),
             Op::Pop { d } => self.load(d, self.cpu.sp.wrapping_add(1), 1),
@@ -127,169 +148,240 @@ impl Recorder<'_> {
             Op::Sbi { address, mask } => self.rewrite(address.into(), mask, mask),
             Op::Cbi { address, mask } => self.rewrite(address.into(), 0, mask),
             Op::Sbis { address, mask, .. } | Op::Sbic { address, mask, .. } => {
-                let (slot, value) = (self.read(address.into(), 0), io.peek(address.into(), self.cpu.now).value);
-                self.trace.steps.push(Step::Expect { slot, bits: mask, value });
+                let slot = self.read_io(address.into(), 0);
+                let value = io.peek(address.into(), self.cpu.now).value;
+                self.trace.steps.push(TraceStep::Expect { slot, bits: mask, value });
             }
-            Op::Countdown(countdown) => self.before(countdown.first(), io)?,
+            Op::Countdown(countdown) => self.before_instruction(countdown.replaced_op(), io)?,
             Op::Reti | Op::Trap(_) => return None,
         }
         Some(())
     }
 
     /// Takes from the CPU what an instruction has worked out from constants and expected bytes alone.
-    fn after(&mut self, op: Op) -> Option<()> {
+    fn after_instruction(&mut self, op: Op) -> Option<()> {
         match op {
-            Op::Ldi { d, .. } => self.take(d.into()),
-            Op::Lpm { d, .. } => [d, Z, Z + 1].into_iter().for_each(|register| self.take(register.into())),
-            Op::Rcall { .. } | Op::Call { .. } | Op::Icall { .. } => {
-                self.frame()?.for_each(|address| self.take(address))
+            Op::Ldi { d, .. } => self.take_as_constant(d.into()),
+            Op::Lpm { d, .. } => {
+                self.take_as_constant(d.into());
+                self.take_pointer_as_constant(Z);
             }
-            // The manual leaves the result undefined if the other operand is part of the pointer.
-            Op::LdIncrement { d: other, pointer }
-            | Op::LdDecrement { d: other, pointer }
-            | Op::StIncrement { r: other, pointer }
-            | Op::StDecrement { r: other, pointer } => {
-                (other & !1 != pointer).then_some(())?;
-                [pointer, pointer + 1].into_iter().for_each(|register| self.take(register.into()));
+            Op::Rcall { .. } | Op::Call { .. } | Op::Icall { .. } => {
+                for address in self.return_address_bytes()? {
+                    self.take_as_constant(address);
+                }
+            }
+            Op::LdIncrement { d: register, pointer }
+            | Op::LdDecrement { d: register, pointer }
+            | Op::StIncrement { r: register, pointer }
+            | Op::StDecrement { r: register, pointer } => {
+                // The manual leaves the result undefined if the register is part of the pointer.
+                if register & !1 == pointer {
+                    return None;
+                }
+                self.take_pointer_as_constant(pointer);
             }
             _ => {}
         }
         Some(())
     }
 
+    /// Completes the trace at the end of the pass.
     fn finish(mut self) -> Option<Box<Trace>> {
-        let Trace { inputs, outputs, length, shield, .. } = &mut *self.trace;
-        inputs.iter_mut().for_each(|input| input.end = self.places[&input.address]);
-        let is_untouched = |address, slot| inputs.iter().any(|input| (input.address, input.slot) == (address, slot));
-        outputs.extend(self.places.into_iter().filter(|&(address, slot)| !is_untouched(address, slot)));
-        *length = self.cpu.now - self.start;
-        *shield = self.cpu.irq_inhibit_at.checked_sub(self.start).filter(|&after| after > 0);
-        (self.used <= SLOTS).then_some(self.trace)
+        if self.is_out_of_slots() {
+            return None;
+        }
+        let trace = &mut *self.trace;
+        for input in &mut trace.inputs {
+            input.end = self.slots_by_address[&input.address];
+        }
+        for (address, slot) in self.slots_by_address {
+            let is_only_read = trace.inputs.iter().any(|input| input.address == address && input.start == slot);
+            if !is_only_read {
+                trace.outputs.push(TraceOutput { address, slot });
+            }
+        }
+        trace.length = self.cpu.now - self.start;
+        if self.cpu.irq_inhibit_at > self.start {
+            trace.irq_inhibit_offset = Some(self.cpu.irq_inhibit_at - self.start);
+        }
+        Some(self.trace)
     }
 
-    /// Past the last slot this gives nonsense, and the recording is then dropped.
+    fn is_out_of_slots(&self) -> bool {
+        self.slots_used > MAX_SLOTS
+    }
+
+    /// Takes an unused slot. Past the last one it gives nonsense, and the recording is then dropped.
     fn new_slot(&mut self) -> Slot {
-        self.used += 1;
-        (self.used - 1) as Slot
-    }
-
-    fn constant(&mut self, value: u8) -> Slot {
-        let slot = self.new_slot();
-        self.trace.slots[usize::from(slot)] = Byte::plain(value);
+        let slot = self.slots_used as Slot;
+        self.slots_used += 1;
         slot
     }
 
-    fn get(&mut self, address: u16) -> Slot {
-        self.places.get(&address).copied().unwrap_or_else(|| {
-            let slot = self.new_slot();
-            self.trace.inputs.push(TraceInput { address, slot, end: slot, scratch: 0 });
-            self.places.insert(address, slot);
-            slot
-        })
+    /// Takes a slot that has `value` in every pass.
+    fn new_constant(&mut self, value: u8) -> Slot {
+        let slot = self.new_slot();
+        self.trace.slots[usize::from(slot)] = LaneByte::uniform(value);
+        slot
     }
 
+    /// The slot with the present value of an address. One that the pass has not used yet becomes an input.
+    fn slot_or_input(&mut self, address: u16) -> Slot {
+        if let Some(&slot) = self.slots_by_address.get(&address) {
+            return slot;
+        }
+        let slot = self.new_slot();
+        self.trace.inputs.push(TraceInput { address, start: slot, end: slot, scratch_bits: 0 });
+        self.slots_by_address.insert(address, slot);
+        slot
+    }
+
+    /// Records that the address `to` takes the value of `from`. That needs no step, since they can share a slot.
     fn copy(&mut self, to: u16, from: u16) {
-        let slot = self.get(from);
-        self.places.insert(to, slot);
+        let slot = self.slot_or_input(from);
+        self.slots_by_address.insert(to, slot);
     }
 
-    fn take(&mut self, address: u16) {
-        let slot = self.constant(self.cpu.data[usize::from(address)]);
-        self.places.insert(address, slot);
+    /// Records that every pass leaves at `address` the byte that is there now.
+    fn take_as_constant(&mut self, address: u16) {
+        let slot = self.new_constant(self.cpu.data[usize::from(address)]);
+        self.slots_by_address.insert(address, slot);
     }
 
+    fn take_pointer_as_constant(&mut self, pointer: u8) {
+        self.take_as_constant(pointer.into());
+        self.take_as_constant((pointer + 1).into());
+    }
+
+    /// Records that the path depends on some `bits` at `address` being as they are now.
     fn expect(&mut self, address: u16, bits: u8) {
-        let (slot, value) = (self.get(address), *byte_at(self.cpu, address));
-        self.trace.steps.push(Step::Expect { slot, bits, value });
+        let slot = self.slot_or_input(address);
+        let value = *byte_at(self.cpu, address);
+        self.trace.steps.push(TraceStep::Expect { slot, bits, value });
     }
 
+    fn expect_pointer(&mut self, pointer: u8) {
+        self.expect(pointer.into(), 0xff);
+        self.expect((pointer + 1).into(), 0xff);
+    }
+
+    /// Records an operation on two slots. Its result goes to the register `to`, or with `None` nowhere.
     fn compute(&mut self, to: Option<u8>, [a, b]: [Slot; 2], operation: Operation) {
-        let (inputs, outputs) = ([a, b, self.get(SREG)], [self.new_slot(), self.new_slot()]);
-        self.trace.steps.push(Step::Compute { operation, goes_on: self.sum_goes_on, inputs, outputs });
-        self.places.extend(to.map(|register| (register.into(), outputs[0])).into_iter().chain([(SREG, outputs[1])]));
+        let sreg = self.slot_or_input(SREG);
+        let result = self.new_slot();
+        let new_sreg = self.new_slot();
+        let carry_chain_goes_on = self.carry_chain_goes_on;
+        self.trace.steps.push(TraceStep::Compute { operation, carry_chain_goes_on, a, b, sreg, result, new_sreg });
+        if let Some(register) = to {
+            self.slots_by_address.insert(register.into(), result);
+        }
+        self.slots_by_address.insert(SREG, new_sreg);
     }
 
-    fn binary(&mut self, to: Option<u8>, registers: [u8; 2], operation: Operation) {
-        let operands = registers.map(|register| self.get(register.into()));
-        self.compute(to, operands, operation);
+    /// Records an operation on two registers.
+    fn binary(&mut self, to: Option<u8>, [d, r]: [u8; 2], operation: Operation) {
+        let a = self.slot_or_input(d.into());
+        let b = self.slot_or_input(r.into());
+        self.compute(to, [a, b], operation);
     }
 
+    /// Records an operation on the register `d` and the constant `k`.
     fn immediate(&mut self, to: Option<u8>, d: u8, k: u8, operation: Operation) {
-        let operands = [self.get(d.into()), self.constant(k)];
-        self.compute(to, operands, operation);
+        let a = self.slot_or_input(d.into());
+        let b = self.new_constant(k);
+        self.compute(to, [a, b], operation);
     }
 
-    fn word(&mut self, d: u8, registers: [u8; 2], word: Word) {
-        let operands = registers.map(|register| self.get(register.into()));
-        self.compute(Some(d), operands, Operation::Word(word, false));
-        self.compute(Some(d + 1), operands, Operation::Word(word, true));
+    /// Records an operation on two registers whose result goes to the register pair at `to`.
+    fn word(&mut self, to: u8, [d, r]: [u8; 2], operation: WordOperation) {
+        let a = self.slot_or_input(d.into());
+        let b = self.slot_or_input(r.into());
+        self.compute(Some(to), [a, b], Operation::Word { operation, high: false });
+        self.compute(Some(to + 1), [a, b], Operation::Word { operation, high: true });
     }
 
+    /// Records BSET or BCLR, which gives the flags in `mask` the bits of `value`.
     fn set_flags(&mut self, mask: u8, value: u8) {
-        let value = self.constant(value);
+        let value = self.new_constant(value);
         self.compute(None, [value, ZERO], Operation::SetFlags(mask));
     }
 
-    /// CPSE is a comparison that leaves SREG alone.
+    /// Records CPSE, as a comparison whose flags go into a guard and not into SREG.
     fn compare_and_skip(&mut self, d: u8, r: u8) {
-        let (before, equal) = (self.get(SREG), self.cpu.data[usize::from(d)] == self.cpu.data[usize::from(r)]);
+        let sreg_before = self.slot_or_input(SREG);
         self.binary(None, [d, r], Operation::Eor);
-        let slot = self.places.insert(SREG, before).unwrap_or(ZERO);
-        self.trace.steps.push(Step::Expect { slot, bits: alu::Z, value: if equal { alu::Z } else { 0 } });
+        let comparison = self.slot_or_input(SREG);
+        self.slots_by_address.insert(SREG, sreg_before);
+
+        let is_equal = self.cpu.data[usize::from(d)] == self.cpu.data[usize::from(r)];
+        let value = if is_equal { alu::Z } else { 0 };
+        self.trace.steps.push(TraceStep::Expect { slot: comparison, bits: alu::Z, value });
     }
 
-    fn pointer(&mut self, low: u8) -> u16 {
-        [low, low + 1].into_iter().for_each(|register| self.expect(register.into(), 0xff));
-        self.cpu.pair(low)
+    /// Records that a pointer is the same in every pass, and gives the address at `offset` from it.
+    fn follow_pointer(&mut self, pointer: u8, offset: i16) -> Option<u16> {
+        self.expect_pointer(pointer);
+        let address = self.cpu.pair(pointer).wrapping_add_signed(offset);
+        // A pointer into the register file might point at itself, so that is not followed.
+        if usize::from(address) < REGISTER_COUNT { None } else { Some(address) }
     }
 
-    /// A pointer into the register file might point at itself, so that is not followed.
-    fn target(&mut self, pointer: u8, offset: i16) -> Option<u16> {
-        Some(self.pointer(pointer).wrapping_add_signed(offset)).filter(|&address| address >= 0x20)
+    /// The data addresses of the return address on top of the stack, if that is in SRAM.
+    fn return_address_bytes(&self) -> Option<RangeInclusive<u16>> {
+        let layout = self.cpu.layout;
+        let first = self.cpu.sp.checked_add(1)?;
+        let last = self.cpu.sp.checked_add(layout.return_address_size())?;
+        let is_in_ram = layout.has_ram_at(first) && layout.has_ram_at(last);
+        is_in_ram.then_some(first..=last)
     }
 
-    /// The addresses of the return address on top of the stack, if that is in SRAM.
-    fn frame(&self) -> Option<RangeInclusive<u16>> {
-        let (layout, sp) = (self.cpu.layout, self.cpu.sp);
-        let frame = sp.checked_add(1)?..=sp.checked_add(2 + u16::from(layout.wide_pc))?;
-        frame.clone().all(|address| layout.has_ram_at(address)).then_some(frame)
-    }
-
+    /// Whether an address only stores its byte, as the general registers, SREG and the SRAM do.
     fn is_memory(&self, address: u16) -> bool {
-        self.cpu.layout.has_ram_at(address) || address < 0x20 || address == SREG
+        self.cpu.layout.has_ram_at(address) || usize::from(address) < REGISTER_COUNT || address == SREG
     }
 
-    /// The bus is read `cycle` cycles into the instruction.
-    fn read(&mut self, address: u16, cycle: u64) -> Slot {
-        let (after, to) = (self.cpu.now + cycle * self.cpu.period - self.start, self.new_slot());
-        self.trace.steps.push(Step::Read { address, after, to });
+    /// Records a read of an I/O register, `cycle` cycles into the instruction, and gives the slot with its value.
+    fn read_io(&mut self, address: u16, cycle: u64) -> Slot {
+        let offset = self.cpu.now + cycle * self.cpu.period - self.start;
+        let to = self.new_slot();
+        self.trace.steps.push(TraceStep::Read { address, offset, to });
         to
     }
 
+    /// Records a load of the register `d` from any data address, `cycle` cycles into the instruction.
     fn load(&mut self, d: u8, address: u16, cycle: u64) {
-        let slot = match self.cpu.own_register(address) {
-            _ if self.is_memory(address) => self.get(address),
-            Some(value) => self.constant(value),
-            None => self.read(address, cycle),
+        let slot = if self.is_memory(address) {
+            self.slot_or_input(address)
+        } else if let Some(value) = self.cpu.own_register(address) {
+            self.new_constant(value)
+        } else {
+            self.read_io(address, cycle)
         };
-        self.places.insert(d.into(), slot);
+        self.slots_by_address.insert(d.into(), slot);
     }
 
+    /// Records a load of the register `d` through a pointer.
     fn load_via(&mut self, d: u8, pointer: u8, offset: i16) -> Option<()> {
-        self.target(pointer, offset).map(|address| self.load(d, address, 1))
+        let address = self.follow_pointer(pointer, offset)?;
+        self.load(d, address, 1);
+        Some(())
     }
 
+    /// Records a write to an I/O register. Passes are skipped only while that changes nothing.
     fn rewrite(&mut self, address: u16, value: u8, mask: u8) {
-        self.trace.writes += 1;
-        self.trace.steps.push(Step::Rewrite { address, value, mask });
+        self.trace.io_writes += 1;
+        self.trace.steps.push(TraceStep::Rewrite { address, value, mask });
     }
 
+    /// Records a store of the register `r` to any data address.
     fn store(&mut self, address: u16, r: u8) {
         if address == SREG {
             self.expect(r.into(), I);
         }
         if self.is_memory(address) {
-            return self.copy(address, r.into());
+            self.copy(address, r.into());
+            return;
         }
         self.expect(r.into(), 0xff);
         if self.cpu.own_register(address).is_none() {
@@ -297,7 +389,10 @@ impl Recorder<'_> {
         }
     }
 
+    /// Records a store of the register `r` through a pointer.
     fn store_via(&mut self, pointer: u8, offset: i16, r: u8) -> Option<()> {
-        self.target(pointer, offset).map(|address| self.store(address, r))
+        let address = self.follow_pointer(pointer, offset)?;
+        self.store(address, r);
+        Some(())
     }
 }

@@ -7,24 +7,50 @@
 
 use multiversion::multiversion;
 
-use super::byte::Byte;
-use super::lanes::Lanes;
+use super::lane_byte::LaneByte;
+use super::lanes::{LaneOperands, Lanes};
 use super::operation::Operation;
-use super::{Outline, outline};
 use crate::bus::IoBus;
 use crate::cpu::{Bus, Cpu, SREG};
 
-/// The number of one of the bytes that a pass works with. Each is written once.
+/// The number of one of the bytes that a pass works with. Each slot is written once in a pass.
 pub(super) type Slot = u8;
-pub(super) const SLOTS: usize = 256;
+/// The most slots in a trace.
+pub(super) const MAX_SLOTS: usize = 256;
 
-pub(super) enum Step {
-    /// From two operands and SREG to a result and SREG.
-    Compute { operation: Operation, goes_on: bool, inputs: [Slot; 3], outputs: [Slot; 2] },
-    /// The path depends on these bits.
+/// The state of the CPU besides its memory and its flags. A pass of a loop must end with this as it began.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct ControlState {
+    pc: u32,
+    sp: u16,
+    rampz: u8,
+    eind: u8,
+    period: u64,
+}
+
+impl ControlState {
+    /// The control state that the CPU is in.
+    pub fn of(cpu: &Cpu) -> Self {
+        Self { pc: cpu.pc, sp: cpu.sp, rampz: cpu.rampz, eind: cpu.eind, period: cpu.period }
+    }
+}
+
+/// One thing that a pass does with its slots.
+pub(super) enum TraceStep {
+    /// An ALU operation, from the slots `a`, `b` and `sreg` to the slots `result` and `new_sreg`.
+    Compute {
+        operation: Operation,
+        carry_chain_goes_on: bool,
+        a: Slot,
+        b: Slot,
+        sreg: Slot,
+        result: Slot,
+        new_sreg: Slot,
+    },
+    /// A guard: a pass keeps to the recorded path only if these `bits` of the slot are as in `value`.
     Expect { slot: Slot, bits: u8, value: u8 },
-    /// Of an I/O register, some oscillator cycles into the pass.
-    Read { address: u16, after: u64, to: Slot },
+    /// A read of an I/O register, `offset` oscillator cycles into the pass.
+    Read { address: u16, offset: u64, to: Slot },
     /// A write to an I/O register, which must change nothing.
     Rewrite { address: u16, value: u8, mask: u8 },
 }
@@ -32,103 +58,154 @@ pub(super) enum Step {
 /// A byte that a pass reads before it writes it.
 pub(super) struct TraceInput {
     pub address: u16,
-    pub slot: Slot,
-    /// Where the pass leaves that address.
+    /// The slot with the byte's value at the start of the pass.
+    pub start: Slot,
+    /// The slot with the byte's value at the end of the pass.
     pub end: Slot,
-    /// The bits that passes have been seen to change.
-    pub scratch: u8,
+    /// The bits that passes have been seen to change. A pass starts with these unknown.
+    pub scratch_bits: u8,
 }
 
-/// One pass of a loop.
+/// A byte that a pass writes.
+pub(super) struct TraceOutput {
+    pub address: u16,
+    /// The slot with the byte's value at the end of the pass.
+    pub slot: Slot,
+}
+
+/// The flow of data in one pass of a loop.
 pub(super) struct Trace {
-    /// At its start and at its end.
-    pub outline: Outline,
-    /// In oscillator cycles.
+    /// The control state at the start and at the end of the pass.
+    pub control: ControlState,
+    /// The length of the pass, in oscillator cycles.
     pub length: u64,
-    /// How many I/O registers it rewrites.
-    pub writes: u64,
-    /// How far into it the I flag is last set, if it is.
-    pub shield: Option<u64>,
-    /// Whether the I flag is ever set in it.
+    /// How many writes to I/O registers the pass makes.
+    pub io_writes: u64,
+    /// The oscillator cycles from the start of the pass to where it last sets the I flag, if it does.
+    pub irq_inhibit_offset: Option<u64>,
+    /// Whether interrupts are enabled anywhere in the pass.
     pub is_interruptible: bool,
     pub inputs: Vec<TraceInput>,
-    pub steps: Vec<Step>,
-    /// The addresses that it writes.
-    pub outputs: Vec<(u16, Slot)>,
-    /// The constants have their values from the start.
-    pub slots: [Byte; SLOTS],
+    pub steps: Vec<TraceStep>,
+    pub outputs: Vec<TraceOutput>,
+    /// The value of each slot. Constants are filled in by the recorder, and the rest by each evaluation.
+    pub slots: [LaneByte; MAX_SLOTS],
 }
 
+/// The general register, byte of SRAM or SREG at a data address.
 pub(super) fn byte_at(cpu: &mut Cpu, address: u16) -> &mut u8 {
     if address == SREG { &mut cpu.sreg } else { &mut cpu.data[usize::from(address)] }
 }
 
 impl Trace {
+    /// A trace with no steps, of a pass that starts where the CPU is.
+    pub fn starting_at(cpu: &Cpu) -> Box<Self> {
+        Box::new(Self {
+            control: ControlState::of(cpu),
+            length: 0,
+            io_writes: 0,
+            irq_inhibit_offset: None,
+            is_interruptible: false,
+            inputs: Vec::new(),
+            steps: Vec::new(),
+            outputs: Vec::new(),
+            slots: [LaneByte::uniform(0); MAX_SLOTS],
+        })
+    }
+
     /// Leaves out the passes that end before `limit` and would go as the recorded one did, and tells how many.
     pub fn skip(&mut self, cpu: &mut Cpu, io: &mut IoBus, lanes: &mut Lanes, limit: u64) -> u64 {
-        let limit = if outline(cpu) == self.outline { limit.min(io.deadline(self.is_interruptible)) } else { 0 };
+        let is_at_head = ControlState::of(cpu) == self.control;
+        let limit = if is_at_head { limit.min(io.deadline(self.is_interruptible)) } else { 0 };
+        // An evaluation that finds more scratch bits has assumed too much, so it is done again without them.
         let passes = loop {
-            lanes.begin(limit.saturating_sub(cpu.now + 1) / self.length);
+            lanes.begin(self.passes_between(cpu.now, limit));
             let holds_until = evaluate(self, cpu, io, lanes);
-            let passes = (lanes.count as u64).min(holds_until.saturating_sub(cpu.now + 1) / self.length);
-            let unknown =
-                self.outputs.iter().fold(0, |bits, &(_, slot)| bits | self.slots[usize::from(slot)].unknown());
-            if passes == 0 || unknown != 0 {
+            let passes = self.passes_between(cpu.now, holds_until).min(lanes.count as u64);
+            if passes == 0 || self.has_unknown_output() {
                 return 0;
             }
-            if !self.learn_scratch() {
+            let found_more = self.learn_scratch_bits();
+            if !found_more {
                 break passes;
             }
         };
-        for &(address, slot) in &self.outputs {
-            *byte_at(cpu, address) = lanes.in_lane(self.slots[usize::from(slot)], passes as usize - 1);
+
+        let last_lane = passes as usize - 1;
+        for output in &self.outputs {
+            *byte_at(cpu, output.address) = lanes.in_lane(self.slots[usize::from(output.slot)], last_lane);
         }
         cpu.now += passes * self.length;
-        cpu.irq_inhibit_at = self.shield.map_or(cpu.irq_inhibit_at, |after| cpu.now - self.length + after);
-        io.scheduler.io_writes += passes * self.writes;
+        if let Some(offset) = self.irq_inhibit_offset {
+            cpu.irq_inhibit_at = cpu.now - self.length + offset;
+        }
+        io.scheduler.io_writes += passes * self.io_writes;
         passes
     }
 
+    /// How many passes from the oscillator cycle `start` are over before `end`.
+    fn passes_between(&self, start: u64, end: u64) -> u64 {
+        end.saturating_sub(start + 1) / self.length
+    }
+
+    /// Whether a pass leaves any bit that depends on the pass before it.
+    fn has_unknown_output(&self) -> bool {
+        self.outputs.iter().any(|output| self.slots[usize::from(output.slot)].unknown() != 0)
+    }
+
     /// Notes the bits of the inputs that would not be the same in the next pass, and tells whether any are new.
-    fn learn_scratch(&mut self) -> bool {
-        let mut new = 0;
+    fn learn_scratch_bits(&mut self) -> bool {
+        let mut new_bits = 0;
         for input in &mut self.inputs {
-            let (start, end) = (self.slots[usize::from(input.slot)], self.slots[usize::from(input.end)]);
-            let changed = end.varying() | end.value() ^ start.value();
-            new |= changed & !input.scratch;
-            input.scratch |= changed;
+            let start = self.slots[usize::from(input.start)];
+            let end = self.slots[usize::from(input.end)];
+            let changed = end.varying() | (end.value() ^ start.value());
+            new_bits |= changed & !input.scratch_bits;
+            input.scratch_bits |= changed;
         }
-        new != 0
+        new_bits != 0
     }
 }
 
-/// Fills the slots, and gives the time until which the I/O registers go on as was assumed.
+/// Fills a trace's slots in all lanes, and gives the time until which the I/O registers go on as was assumed.
 #[multiversion(targets("x86_64+avx2"))]
 fn evaluate(trace: &mut Trace, cpu: &mut Cpu, io: &mut IoBus, lanes: &mut Lanes) -> u64 {
-    let (slots, mut holds_until) = (&mut trace.slots, u64::MAX);
+    let slots = &mut trace.slots;
     for input in &trace.inputs {
-        slots[usize::from(input.slot)] = Byte::plain(*byte_at(cpu, input.address)).with_unknown(input.scratch);
+        let value = *byte_at(cpu, input.address);
+        slots[usize::from(input.start)] = LaneByte::uniform(value).with_unknown(input.scratch_bits);
     }
+
+    let mut holds_until = u64::MAX;
     for step in &trace.steps {
+        if lanes.count == 0 {
+            break;
+        }
         match *step {
-            _ if lanes.count == 0 => break,
-            Step::Compute { operation, goes_on, inputs, outputs } => {
-                let bytes = inputs.map(|slot| slots[usize::from(slot)]);
-                (slots[usize::from(outputs[0])], slots[usize::from(outputs[1])]) =
-                    operation.apply(lanes, bytes, goes_on);
+            TraceStep::Compute { operation, carry_chain_goes_on, a, b, sreg, result, new_sreg } => {
+                let operands =
+                    LaneOperands { a: slots[usize::from(a)], b: slots[usize::from(b)], sreg: slots[usize::from(sreg)] };
+                let computed = operation.apply(lanes, operands, carry_chain_goes_on);
+                slots[usize::from(result)] = computed.value;
+                slots[usize::from(new_sreg)] = computed.sreg;
             }
-            Step::Expect { slot, bits, value } => lanes.keep_while(slots[usize::from(slot)], bits, value),
-            Step::Read { address, after, to } => {
+            TraceStep::Expect { slot, bits, value } => lanes.keep_while(slots[usize::from(slot)], bits, value),
+            TraceStep::Read { address, offset, to } => {
                 let reading = io.peek(address, cpu.now);
-                let until;
-                (slots[usize::from(to)], until) = match reading.ramp {
-                    Some(ramp) => (lanes.readings(reading.value, ramp, cpu.now + after, trace.length), ramp.until),
-                    None => (Byte::plain(reading.value), reading.holds_until),
-                };
-                holds_until = holds_until.min(if reading.has_side_effect { 0 } else { until });
+                if let Some(ramp) = reading.ramp {
+                    slots[usize::from(to)] = lanes.read_counter(reading.value, ramp, cpu.now + offset, trace.length);
+                    holds_until = holds_until.min(ramp.until);
+                } else {
+                    slots[usize::from(to)] = LaneByte::uniform(reading.value);
+                    holds_until = holds_until.min(reading.holds_until);
+                }
+                if reading.has_side_effect {
+                    holds_until = 0;
+                }
             }
-            Step::Rewrite { address, value, mask } => {
-                holds_until = holds_until.min(io.peek(address, cpu.now).idle_until(value, mask));
+            TraceStep::Rewrite { address, value, mask } => {
+                let idle_until = io.peek(address, cpu.now).idle_until(value, mask);
+                holds_until = holds_until.min(idle_until);
             }
         }
     }

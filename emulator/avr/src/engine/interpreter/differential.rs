@@ -1,4 +1,4 @@
-//! Holds the interpreter against avr-emulator's `Cpu::step`, for every opcode, on seeded random states.
+//! Compares the interpreter with avr-emulator's `Cpu::step`, for every opcode, on seeded random states.
 
 use std::collections::HashSet;
 
@@ -10,44 +10,61 @@ use super::Batch;
 use crate::cpu::oracle::{Oracle, RAM_END};
 use crate::cpu::{Bus, Cpu, MemoryLayout, Op, Trap, decode, errata};
 
+/// How many random states each opcode is run on.
+const RUNS_PER_OPCODE: usize = 6;
+/// The operands at which flags change.
+const EDGE_CASES: [u8; 7] = [0, 1, 0x0f, 0x10, 0x7f, 0x80, 0xff];
+/// Instructions for a skip to pass over: NOP and LDI, which take one word, and LDS, STS, JMP and CALL, which take two.
+const FOLLOWING_WORDS: [u16; 6] = [0x0000, 0xe5a5, 0x9150, 0x93f0, 0x940c, 0x95ff];
+
+/// I/O registers that only store their bytes.
 struct FlatIo([u8; 0x100]);
 
 impl Bus for FlatIo {
     fn read(&mut self, address: u16, _: u64) -> u8 {
         self.0[usize::from(address)]
     }
+
     fn write(&mut self, address: u16, value: u8, mask: u8, _: u64) -> u64 {
         let cell = &mut self.0[usize::from(address)];
         *cell = *cell & !mask | value & mask;
         0
     }
+
     fn deadline(&self, _: bool) -> u64 {
         0
     }
 }
 
-/// Random, but rich in the values at which flags turn.
+/// A random operand, which is often an edge case.
 fn operand(rng: &mut Pcg64Mcg) -> u8 {
-    if rng.random_bool(0.4) { [0, 1, 0x0f, 0x10, 0x7f, 0x80, 0xff][rng.random_range(0..7)] } else { rng.random() }
+    if rng.random_bool(0.4) { EDGE_CASES[rng.random_range(0..EDGE_CASES.len())] } else { rng.random() }
 }
 
+/// Gives the CPU random registers, with which an instruction of this kind stays within the oracle's memory.
 fn randomize(cpu: &mut Cpu, kind: Kind, rng: &mut Pcg64Mcg) {
     cpu.data[..32].fill_with(|| operand(rng));
     if matches!(kind, Kind::Ld | Kind::St) {
+        // The high bytes of X, Y and Z.
         for high in [27, 29, 31] {
             cpu.data[high] = rng.random_range(1..8);
         }
     }
-    (cpu.sp, cpu.sreg, cpu.now) = (rng.random_range(0x110..0x8f0), rng.random(), 0);
+    cpu.sp = rng.random_range(0x110..0x8f0);
+    cpu.sreg = rng.random();
+    cpu.now = 0;
     cpu.rampz = rng.random::<u8>() & cpu.layout.rampz_mask;
     cpu.eind = rng.random::<u8>() & u8::from(cpu.layout.wide_pc);
 }
 
+/// An oracle in the same state as `cpu` and `io`.
 fn oracle_like(cpu: &Cpu, io: &FlatIo) -> Oracle {
     let mut oracle = Oracle::new(cpu.layout.wide_pc);
     oracle.memory.copy_from_slice(&cpu.data[..=usize::from(RAM_END)]);
     oracle.memory[..0x100].copy_from_slice(&io.0);
-    (0..32).for_each(|register| oracle.cpu.set_register(register, cpu.data[usize::from(register)]));
+    for register in 0..32 {
+        oracle.cpu.set_register(register, cpu.data[usize::from(register)]);
+    }
     oracle.cpu.set_pc(cpu.pc);
     oracle.cpu.set_sp(cpu.sp.into());
     oracle.cpu.set_sreg(cpu.sreg);
@@ -56,12 +73,12 @@ fn oracle_like(cpu: &Cpu, io: &FlatIo) -> Oracle {
     oracle
 }
 
-/// Gives the kinds of instruction that were compared.
+/// Compares every opcode in a flash of `words` words, and gives the kinds of instruction that were compared.
 fn compare_every_opcode(words: u32, seed: u64) -> HashSet<String> {
     let wide_pc = words > 0x1_0000;
     let mut rng = Pcg64Mcg::seed_from_u64(seed);
-    let mut cpu =
-        Cpu::new(MemoryLayout { ram_start: 0x100, ram_end: RAM_END, wide_pc, rampz_mask: 3 * u8::from(wide_pc) });
+    let rampz_mask = if wide_pc { 3 } else { 0 };
+    let mut cpu = Cpu::new(MemoryLayout { ram_start: 0x100, ram_end: RAM_END, wide_pc, rampz_mask });
     let mut io = FlatIo([0; 0x100]);
     let mut program: Vec<u16> = (0..words).map(|_| rng.random()).collect();
     let mut flash: Vec<u8> = program.iter().flat_map(|word| word.to_le_bytes()).collect();
@@ -70,7 +87,7 @@ fn compare_every_opcode(words: u32, seed: u64) -> HashSet<String> {
     rng.fill_bytes(&mut cpu.data[..]);
     rng.fill_bytes(&mut io.0);
 
-    for word in (0..=u16::MAX).flat_map(|word| [word; 6]) {
+    for word in (0..=u16::MAX).flat_map(|word| [word; RUNS_PER_OPCODE]) {
         let Some(decoded) = errata::decode(word, wide_pc) else {
             assert_eq!(decode(word, 0, 0, words), Op::Trap(Trap::Invalid));
             continue;
@@ -80,18 +97,18 @@ fn compare_every_opcode(words: u32, seed: u64) -> HashSet<String> {
         let next = match decoded.kind {
             Kind::Lds | Kind::Sts => rng.random_range(0x60..=RAM_END),
             Kind::Jmp | Kind::Call => rng.random(),
-            _ => [0x0000, 0xe5a5, 0x9150, 0x93f0, 0x940c, 0x95ff][rng.random_range(0..6)],
+            _ => FOLLOWING_WORDS[rng.random_range(0..FOLLOWING_WORDS.len())],
         };
         program[at..at + 2].copy_from_slice(&[word, next]);
         flash[2 * at..2 * at + 4].copy_from_slice([word, next].map(u16::to_le_bytes).as_flattened());
         code[at] = decode(word, next, at as u32, words);
         cpu.pc = at as u32;
 
-        let distrust = errata::distrust(&decoded, cpu.sreg, &cpu.data[..32]);
+        let faults = errata::known_faults(&decoded, cpu.sreg, &cpu.data[..32]);
         // Upstream keeps XMEGA registers at these I/O addresses, and all eight bits of RAMPZ and EIND.
         let core_register = matches!(decoded.kind, Kind::In | Kind::Out) && (0x38..=0x3c).contains(&decoded.fields.io);
         let undefined = matches!(code[at], Op::Lpm { d: 30 | 31, increment: true, .. });
-        if distrust.everything || core_register || undefined || matches!(code[at], Op::Trap(_)) {
+        if faults.everything || core_register || undefined || matches!(code[at], Op::Trap(_)) {
             continue;
         }
         let mut oracle = oracle_like(&cpu, &io);
@@ -106,11 +123,11 @@ fn compare_every_opcode(words: u32, seed: u64) -> HashSet<String> {
         let op = code[at];
         let registers: Vec<u8> = (0..32).map(|register| oracle.cpu.register(register)).collect();
         assert_eq!(cpu.data[..32], registers, "registers after {op:?}");
-        assert_eq!(cpu.sreg & !distrust.flags, oracle.cpu.sreg() & !distrust.flags, "SREG after {op:?}");
+        assert_eq!(cpu.sreg & !faults.flags, oracle.cpu.sreg() & !faults.flags, "SREG after {op:?}");
         assert_eq!(cpu.pc, oracle.cpu.pc() % words, "PC after {op:?}");
         assert_eq!(u32::from(cpu.sp), oracle.cpu.sp(), "SP after {op:?}");
         assert_eq!(cpu.rampz, oracle.cpu.ramp_z() & cpu.layout.rampz_mask, "RAMPZ after {op:?}");
-        assert!(distrust.cycles || cpu.now == cycles, "{op:?} took {} cycles, not {cycles}", cpu.now);
+        assert!(faults.cycles || cpu.now == cycles, "{op:?} took {} cycles, not {cycles}", cpu.now);
         assert!(io.0[..] == oracle.memory[..0x100], "I/O after {op:?}");
         assert!(cpu.data[0x100..oracle.memory.len()] == oracle.memory[0x100..], "SRAM after {op:?}");
         compared.insert(decoded.kind);

@@ -3,11 +3,11 @@
 #[cfg(test)]
 mod differential;
 
-use crate::cpu::alu::{self, I, One};
+use crate::cpu::alu::{self, AluResult, I, ScalarAlu};
 use crate::cpu::countdown::Countdown;
 use crate::cpu::{Bus, Cpu, DATA_SIZE, Op, SPL, SREG, Trap, WatchedAccess, WatchpointHit, Z};
 
-/// No batch is longer than this, so that its cycles can be counted in an `i64`.
+/// The most oscillator cycles in a batch, so that they can be counted in an `i64`.
 const LONGEST_BATCH: u64 = 1 << 48;
 
 /// A run of instructions with no event in it.
@@ -18,33 +18,41 @@ pub(crate) struct Batch<'a, B> {
     bus: &'a mut B,
     pc: u32,
     sreg: u8,
-    /// CPU cycles until the batch ends. Meanwhile `cpu.now` is the time of that end.
+    /// The CPU cycles until the batch ends. Meanwhile `cpu.now` is the time of that end, so that an instruction has
+    /// only this one number to update.
     left: i64,
 }
 
 impl<'a, B: Bus> Batch<'a, B> {
+    /// Starts a batch that ends at the first CPU cycle at or after `limit`.
     #[inline(always)]
     fn new(cpu: &'a mut Cpu, bus: &'a mut B, limit: u64) -> Self {
-        let left = (limit.saturating_sub(cpu.now).min(LONGEST_BATCH) + cpu.period - 1) >> cpu.period.trailing_zeros();
+        let length = limit.saturating_sub(cpu.now).min(LONGEST_BATCH);
+        // This divides by the period and rounds up, with no division instruction.
+        let left = (length + cpu.period - 1) >> cpu.period.trailing_zeros();
         cpu.now += left * cpu.period;
         Self { pc: cpu.pc, sreg: cpu.sreg, left: left as i64, cpu, bus }
     }
 
-    /// Runs one instruction, then more until `limit` or the bus's deadline, or until the bus does not admit one.
-    /// Stops before an instruction that traps.
+    /// Runs one instruction, then more until `limit` or the bus's deadline, or until the bus stops the batch. If an
+    /// instruction traps, it is not run, and its trap is returned.
     ///
     /// `code` is `flash` decoded, and its length is a power of two.
     #[inline(never)]
     pub fn run(cpu: &'a mut Cpu, bus: &'a mut B, code: &[Op], flash: &[u8], limit: u64) -> Option<Trap> {
-        let last = code.len().checked_sub(1)?;
+        let pc_mask = code.len().checked_sub(1)?;
         let mut batch = Self::new(cpu, bus, limit);
         let trap = loop {
-            let trap = batch.execute(&code[batch.pc as usize & last], flash);
-            if trap.is_some() || batch.left <= 0 || !batch.bus.admits(batch.pc) {
+            let trap = batch.execute(&code[batch.pc as usize & pc_mask], flash);
+            if trap.is_some() || batch.left <= 0 {
                 break trap;
             }
+            let may_go_on = batch.bus.before_instruction(batch.pc);
+            if !may_go_on {
+                break None;
+            }
         };
-        batch.pc &= last as u32;
+        batch.pc &= pc_mask as u32;
         batch.finish();
         trap
     }
@@ -65,45 +73,51 @@ impl<'a, B: Bus> Batch<'a, B> {
         batch.finish();
     }
 
+    /// Copies the batch's state back to the CPU.
     #[inline(always)]
     fn finish(self) {
-        (self.cpu.pc, self.cpu.sreg, self.cpu.now) = (self.pc, self.sreg, time(self.cpu, self.left));
+        self.cpu.now = time(self.cpu, self.left);
+        self.cpu.pc = self.pc;
+        self.cpu.sreg = self.sreg;
     }
 
+    /// Runs one instruction, or gives its trap and leaves the program counter at it.
     #[inline(always)]
     fn execute(&mut self, op: &Op, flash: &[u8]) -> Option<Trap> {
         self.pc += 1;
         match *op {
             Op::Nop => self.spend(1),
-            Op::Add { d, r } => self.binary(One::add, d, self.get(r)),
-            Op::Adc { d, r } => self.binary(One::adc, d, self.get(r)),
-            Op::Sub { d, r } => self.binary(One::sub, d, self.get(r)),
-            Op::Sbc { d, r } => self.binary(One::sbc, d, self.get(r)),
-            Op::And { d, r } => self.binary(One::and, d, self.get(r)),
-            Op::Or { d, r } => self.binary(One::or, d, self.get(r)),
-            Op::Eor { d, r } => self.binary(One::eor, d, self.get(r)),
-            Op::Cp { d, r } => self.compare(One::sub, d, self.get(r)),
-            Op::Cpc { d, r } => self.compare(One::sbc, d, self.get(r)),
-            Op::Subi { d, k } => self.binary(One::sub, d, k),
-            Op::Sbci { d, k } => self.binary(One::sbc, d, k),
-            Op::Andi { d, k } => self.binary(One::and, d, k),
-            Op::Ori { d, k } => self.binary(One::or, d, k),
-            Op::Cpi { d, k } => self.compare(One::sub, d, k),
+            Op::Add { d, r } => self.binary(ScalarAlu::add, d, self.get(r)),
+            Op::Adc { d, r } => self.binary(ScalarAlu::adc, d, self.get(r)),
+            Op::Sub { d, r } => self.binary(ScalarAlu::sub, d, self.get(r)),
+            Op::Sbc { d, r } => self.binary(ScalarAlu::sbc, d, self.get(r)),
+            Op::And { d, r } => self.binary(ScalarAlu::and, d, self.get(r)),
+            Op::Or { d, r } => self.binary(ScalarAlu::or, d, self.get(r)),
+            Op::Eor { d, r } => self.binary(ScalarAlu::eor, d, self.get(r)),
+            Op::Cp { d, r } => self.compare(ScalarAlu::sub, d, self.get(r)),
+            Op::Cpc { d, r } => self.compare(ScalarAlu::sbc, d, self.get(r)),
+            Op::Subi { d, k } => self.binary(ScalarAlu::sub, d, k),
+            Op::Sbci { d, k } => self.binary(ScalarAlu::sbc, d, k),
+            Op::Andi { d, k } => self.binary(ScalarAlu::and, d, k),
+            Op::Ori { d, k } => self.binary(ScalarAlu::or, d, k),
+            Op::Cpi { d, k } => self.compare(ScalarAlu::sub, d, k),
             Op::Bld { d, mask } => self.binary(alu::bld, d, mask),
             Op::Bst { d, mask } => self.compare(alu::bst, d, mask),
-            Op::Com { d } => self.unary(One::com, d),
-            Op::Neg { d } => self.unary(One::neg, d),
-            Op::Inc { d } => self.unary(One::inc, d),
-            Op::Dec { d } => self.unary(One::dec, d),
-            Op::Asr { d } => self.unary(One::asr, d),
-            Op::Lsr { d } => self.unary(One::lsr, d),
-            Op::Ror { d } => self.unary(One::ror, d),
+            Op::Com { d } => self.unary(ScalarAlu::com, d),
+            Op::Neg { d } => self.unary(ScalarAlu::neg, d),
+            Op::Inc { d } => self.unary(ScalarAlu::inc, d),
+            Op::Dec { d } => self.unary(ScalarAlu::dec, d),
+            Op::Asr { d } => self.unary(ScalarAlu::asr, d),
+            Op::Lsr { d } => self.unary(ScalarAlu::lsr, d),
+            Op::Ror { d } => self.unary(ScalarAlu::ror, d),
             Op::Swap { d } => self.unary(alu::swap, d),
             Op::Adiw { d, k } => self.word_result(d, alu::adiw(self.cpu.pair(d), k, self.sreg)),
             Op::Sbiw { d, k } => self.word_result(d, alu::sbiw(self.cpu.pair(d), k, self.sreg)),
-            Op::Multiply { d, r, how } => self.word_result(0, alu::multiply(self.get(d), self.get(r), how, self.sreg)),
-            Op::Mov { d, r } => self.result(d, (self.get(r), self.sreg)),
-            Op::Ldi { d, k } => self.result(d, (k, self.sreg)),
+            Op::Multiply { d, r, kind } => {
+                self.word_result(0, alu::multiply(self.get(d), self.get(r), kind, self.sreg))
+            }
+            Op::Mov { d, r } => self.assign(d, self.get(r)),
+            Op::Ldi { d, k } => self.assign(d, k),
             Op::Movw { d, r } => {
                 self.set_pair(d, self.cpu.pair(r));
                 self.spend(1);
@@ -118,16 +132,16 @@ impl<'a, B: Bus> Batch<'a, B> {
             }
             Op::Brbs { mask, to } => self.branch(self.sreg & mask != 0, to),
             Op::Brbc { mask, to } => self.branch(self.sreg & mask == 0, to),
-            Op::Cpse { d, r, over } => self.skip(self.get(d) == self.get(r), over),
-            Op::Sbrs { d, mask, over } => self.skip(self.get(d) & mask != 0, over),
-            Op::Sbrc { d, mask, over } => self.skip(self.get(d) & mask == 0, over),
-            Op::Sbis { address, mask, over } => {
+            Op::Cpse { d, r, skip_words } => self.skip(self.get(d) == self.get(r), skip_words),
+            Op::Sbrs { d, mask, skip_words } => self.skip(self.get(d) & mask != 0, skip_words),
+            Op::Sbrc { d, mask, skip_words } => self.skip(self.get(d) & mask == 0, skip_words),
+            Op::Sbis { address, mask, skip_words } => {
                 let value = self.load_io(address.into(), 0);
-                self.skip(value & mask != 0, over);
+                self.skip(value & mask != 0, skip_words);
             }
-            Op::Sbic { address, mask, over } => {
+            Op::Sbic { address, mask, skip_words } => {
                 let value = self.load_io(address.into(), 0);
-                self.skip(value & mask == 0, over);
+                self.skip(value & mask == 0, skip_words);
             }
             Op::Rjmp { to } => self.jump(to, 2),
             Op::Jmp { to } => self.jump(to, 3),
@@ -141,12 +155,13 @@ impl<'a, B: Bus> Batch<'a, B> {
             Op::Ret => self.ret(),
             Op::Reti => {
                 self.ret();
+                // RETI holds off the next interrupt for one instruction, even if I was set already.
                 self.sreg &= !I;
                 self.set_sreg(self.sreg | I);
             }
             Op::In { d, address } => {
                 let value = self.load_io(address.into(), 0);
-                self.result(d, (value, self.sreg));
+                self.assign(d, value);
             }
             Op::Out { r, address } => {
                 self.spend(1);
@@ -179,11 +194,13 @@ impl<'a, B: Bus> Batch<'a, B> {
             }
             Op::Std { r, pointer, offset } => self.st(self.cpu.pair(pointer).wrapping_add(offset.into()), self.get(r)),
             Op::StIncrement { r, pointer } => {
-                let (value, address) = (self.get(r), self.post_increment(pointer));
+                let value = self.get(r);
+                let address = self.post_increment(pointer);
                 self.st(address, value);
             }
             Op::StDecrement { r, pointer } => {
-                let (value, address) = (self.get(r), self.pre_decrement(pointer));
+                let value = self.get(r);
+                let address = self.pre_decrement(pointer);
                 self.st(address, value);
             }
             Op::Push { r } => {
@@ -204,21 +221,25 @@ impl<'a, B: Bus> Batch<'a, B> {
         None
     }
 
+    /// Lets some CPU cycles pass.
     #[inline(always)]
     fn spend(&mut self, cycles: i64) {
         self.left -= cycles;
     }
 
+    /// The value of a general register.
     #[inline(always)]
     fn get(&self, register: u8) -> u8 {
         self.cpu.data[usize::from(register)]
     }
 
+    /// Writes the register pair that starts at `low`.
     #[inline(always)]
     fn set_pair(&mut self, low: u8, value: u16) {
         self.cpu.data[usize::from(low)..][..2].copy_from_slice(&value.to_le_bytes());
     }
 
+    /// Adds one to a pointer, and gives the address that it had before.
     #[inline(always)]
     fn post_increment(&mut self, pointer: u8) -> u16 {
         let address = self.cpu.pair(pointer);
@@ -226,6 +247,7 @@ impl<'a, B: Bus> Batch<'a, B> {
         address
     }
 
+    /// Takes one from a pointer, and gives its new address.
     #[inline(always)]
     fn pre_decrement(&mut self, pointer: u8) -> u16 {
         let address = self.cpu.pair(pointer).wrapping_sub(1);
@@ -233,36 +255,48 @@ impl<'a, B: Bus> Batch<'a, B> {
         address
     }
 
+    /// Ends a one-cycle instruction that writes register `d` and no flag.
     #[inline(always)]
-    fn result(&mut self, d: u8, (value, sreg): (u8, u8)) {
+    fn assign(&mut self, d: u8, value: u8) {
         self.cpu.data[usize::from(d)] = value;
-        self.sreg = sreg;
         self.spend(1);
     }
 
+    /// Ends a one-cycle instruction that writes register `d` and SREG.
     #[inline(always)]
-    fn word_result(&mut self, d: u8, (value, sreg): (u16, u8)) {
-        self.set_pair(d, value);
-        self.sreg = sreg;
+    fn byte_result(&mut self, d: u8, result: AluResult) {
+        self.sreg = result.sreg;
+        self.assign(d, result.value);
+    }
+
+    /// Ends a two-cycle instruction that writes the register pair at `d` and SREG.
+    #[inline(always)]
+    fn word_result(&mut self, d: u8, result: AluResult<u16>) {
+        self.set_pair(d, result.value);
+        self.sreg = result.sreg;
         self.spend(2);
     }
 
+    /// Runs an ALU operation on register `d` alone.
     #[inline(always)]
-    fn unary(&mut self, operation: impl Fn(u8, u8) -> (u8, u8), d: u8) {
-        self.result(d, operation(self.get(d), self.sreg));
+    fn unary(&mut self, operation: impl Fn(u8, u8) -> AluResult, d: u8) {
+        self.byte_result(d, operation(self.get(d), self.sreg));
     }
 
+    /// Runs an ALU operation on register `d` and an operand.
     #[inline(always)]
-    fn binary(&mut self, operation: impl Fn(u8, u8, u8) -> (u8, u8), d: u8, operand: u8) {
-        self.result(d, operation(self.get(d), operand, self.sreg));
+    fn binary(&mut self, operation: impl Fn(u8, u8, u8) -> AluResult, d: u8, operand: u8) {
+        self.byte_result(d, operation(self.get(d), operand, self.sreg));
     }
 
+    /// Runs an ALU operation on register `d` and an operand, and keeps only its flags.
     #[inline(always)]
-    fn compare(&mut self, operation: impl Fn(u8, u8, u8) -> (u8, u8), d: u8, operand: u8) {
-        self.sreg = operation(self.get(d), operand, self.sreg).1;
+    fn compare(&mut self, operation: impl Fn(u8, u8, u8) -> AluResult, d: u8, operand: u8) {
+        self.sreg = operation(self.get(d), operand, self.sreg).sreg;
         self.spend(1);
     }
 
+    /// Skips the passes of a delay loop that fit in the batch, and then runs the loop's decrement.
     #[inline(always)]
     fn count_down(&mut self, countdown: Countdown) {
         let skipped = countdown.skip_passes(&mut self.cpu.data[..], self.left);
@@ -271,45 +305,52 @@ impl<'a, B: Bus> Batch<'a, B> {
         {
             self.cpu.countdown_skipped += skipped as u64 * self.cpu.period;
         }
-        match countdown.first() {
-            Op::Subi { d, k } => self.binary(One::sub, d, k),
+        match countdown.replaced_op() {
+            Op::Subi { d, k } => self.binary(ScalarAlu::sub, d, k),
             Op::Sbiw { d, k } => self.word_result(d, alu::sbiw(self.cpu.pair(d), k, self.sreg)),
-            Op::Dec { d } => self.unary(One::dec, d),
+            Op::Dec { d } => self.unary(ScalarAlu::dec, d),
             _ => {}
         }
     }
 
-    /// However the I flag comes to be set, one more instruction runs before any interrupt (section 7.7).
+    /// Writes SREG. However the I flag comes to be set, one more instruction runs before any interrupt (section 7.7).
     #[inline(always)]
     fn set_sreg(&mut self, value: u8) {
-        if value & !self.sreg & I != 0 {
+        let enables_interrupts = value & !self.sreg & I != 0;
+        if enables_interrupts {
             self.cpu.irq_inhibit_at = time(self.cpu, self.left);
-            self.left = end_by(self.cpu, self.left, self.bus.deadline(true));
+            self.left = shorten_batch(self.cpu, self.left, self.bus.deadline(true));
         }
         self.sreg = value;
     }
 
+    /// Goes to the word address `to`, in an instruction that takes `cycles`.
     #[inline(always)]
     fn jump(&mut self, to: u32, cycles: i64) {
         self.pc = to;
         self.spend(cycles);
     }
 
+    /// BRBS and BRBC, which take one cycle more if they are taken.
     #[inline(always)]
     fn branch(&mut self, taken: bool, to: u32) {
         if taken { self.jump(to, 2) } else { self.spend(1) }
     }
 
+    /// CPSE, SBRS, SBRC, SBIS and SBIC, which take one cycle more for each word that they skip.
     #[inline(always)]
-    fn skip(&mut self, taken: bool, over: u8) {
-        if taken { self.jump(self.pc + u32::from(over), 1 + i64::from(over)) } else { self.spend(1) }
+    fn skip(&mut self, taken: bool, skip_words: u8) {
+        if taken { self.jump(self.pc + u32::from(skip_words), 1 + i64::from(skip_words)) } else { self.spend(1) }
     }
 
+    /// The word address in Z, or with `extended` in EIND:Z.
     #[inline(always)]
     fn indirect_target(&self, extended: bool) -> u32 {
-        u32::from(self.cpu.pair(Z)) | if extended { u32::from(self.cpu.eind) << 16 } else { 0 }
+        let high = if extended { self.cpu.eind } else { 0 };
+        u32::from(high) << 16 | u32::from(self.cpu.pair(Z))
     }
 
+    /// Pushes the program counter and goes to `to`. That takes `cycles`, and one more with a 22-bit program counter.
     #[inline(always)]
     fn call(&mut self, to: u32, cycles: i64) {
         let [low, middle, high, _] = self.pc.to_le_bytes();
@@ -323,6 +364,7 @@ impl<'a, B: Bus> Batch<'a, B> {
         self.pc = to;
     }
 
+    /// Pops the program counter. That takes four cycles, and one more with a 22-bit program counter.
     #[inline(always)]
     fn ret(&mut self) {
         let mut high = 0;
@@ -330,10 +372,12 @@ impl<'a, B: Bus> Batch<'a, B> {
             high = self.pop();
             self.spend(1);
         }
-        let (middle, low) = (self.pop(), self.pop());
+        let middle = self.pop();
+        let low = self.pop();
         self.jump(u32::from_le_bytes([low, middle, high, 0]), 4);
     }
 
+    /// Pushes a byte. One test covers both the start of the SRAM and the stack watchpoint.
     #[inline(always)]
     fn push(&mut self, value: u8) {
         let address = self.cpu.sp;
@@ -345,7 +389,7 @@ impl<'a, B: Bus> Batch<'a, B> {
             self.store(address, value);
             self.cpu.pc = self.pc;
             if address <= self.cpu.watchpoints.stack_floor {
-                self.left = trip(self.cpu, WatchedAccess::Pushed(address), self.left);
+                self.left = hit_watchpoint(self.cpu, WatchedAccess::Pushed(address), self.left);
             }
         }
     }
@@ -356,9 +400,11 @@ impl<'a, B: Bus> Batch<'a, B> {
         self.load(self.cpu.sp, 0)
     }
 
+    /// LPM, or with `extended` ELPM: loads register `d` from the flash at Z or RAMPZ:Z.
     #[inline(always)]
     fn lpm(&mut self, d: u8, increment: bool, extended: bool, flash: &[u8]) {
-        let address = u32::from(self.cpu.pair(Z)) | if extended { u32::from(self.cpu.rampz) << 16 } else { 0 };
+        let high = if extended { self.cpu.rampz } else { 0 };
+        let address = u32::from(high) << 16 | u32::from(self.cpu.pair(Z));
         if increment {
             self.set_pair(Z, (address + 1) as u16);
             if extended {
@@ -369,20 +415,21 @@ impl<'a, B: Bus> Batch<'a, B> {
         self.spend(3);
     }
 
-    /// The bus access of a two-cycle instruction is in its second cycle (section 8.3.1).
+    /// LD, LDD, LDS and POP. The bus access of a two-cycle instruction is in its second cycle (section 8.3.1).
     #[inline(always)]
     fn ld(&mut self, d: u8, address: u16) {
         self.cpu.data[usize::from(d)] = self.load(address, 1);
         self.spend(2);
     }
 
+    /// ST, STD and STS. The write takes effect at the clock edge that ends the instruction.
     #[inline(always)]
     fn st(&mut self, address: u16, value: u8) {
         self.spend(2);
         self.store(address, value);
     }
 
-    /// The access is `cycle` cycles into the instruction.
+    /// Reads any data address, `cycle` cycles into the instruction.
     #[inline(always)]
     fn load(&mut self, address: u16, cycle: i64) -> u8 {
         if self.cpu.layout.has_ram_at(address) {
@@ -393,6 +440,7 @@ impl<'a, B: Bus> Batch<'a, B> {
         }
     }
 
+    /// Writes any data address.
     #[inline(always)]
     fn store(&mut self, address: u16, value: u8) {
         if self.cpu.layout.has_ram_at(address) {
@@ -403,28 +451,32 @@ impl<'a, B: Bus> Batch<'a, B> {
         }
     }
 
+    /// Reads a data address outside the SRAM, `cycle` cycles into the instruction.
     #[inline(always)]
     fn load_io(&mut self, address: u16, cycle: i64) -> u8 {
         if address == SREG {
             return self.sreg;
         }
         self.cpu.pc = self.pc;
-        let (value, left) = read_outside_ram(self.cpu, self.bus, address, self.left - cycle, self.sreg);
-        self.left = left + cycle;
-        value
+        let read = read_outside_ram(self.cpu, self.bus, address, self.left - cycle, self.sreg);
+        self.left = read.left + cycle;
+        read.value
     }
 
+    /// Writes the bits of `mask` at a data address outside the SRAM.
     #[inline(always)]
     fn store_io(&mut self, address: u16, value: u8, mask: u8) {
         if address == SREG {
             return self.set_sreg(value);
         }
         self.cpu.pc = self.pc;
-        self.left = write_outside_ram(self.cpu, self.bus, address, [value, mask], self.left, self.sreg);
+        self.left = write_outside_ram(self.cpu, self.bus, address, MaskedByte { value, mask }, self.left, self.sreg);
     }
 }
 
-/// The time at which a batch has `left` cycles to go.
+// The functions below take the batch's fields by value. A reference to the batch would force them into memory.
+
+/// The oscillator cycle at which a batch has `left` cycles to go.
 #[inline(always)]
 fn time(cpu: &Cpu, left: i64) -> u64 {
     cpu.now.wrapping_sub((left as u64).wrapping_mul(cpu.period))
@@ -432,7 +484,7 @@ fn time(cpu: &Cpu, left: i64) -> u64 {
 
 /// Brings a batch's end forward to the first cycle at or after `deadline`, and gives the cycles that are then left.
 #[inline(always)]
-fn end_by(cpu: &mut Cpu, left: i64, deadline: u64) -> i64 {
+fn shorten_batch(cpu: &mut Cpu, left: i64, deadline: u64) -> i64 {
     if deadline >= cpu.now {
         return left;
     }
@@ -442,40 +494,59 @@ fn end_by(cpu: &mut Cpu, left: i64, deadline: u64) -> i64 {
     left - cut as i64
 }
 
-/// Ends the batch. `cpu.pc` must be up to date.
+/// Notes a watchpoint hit and ends the batch, and gives the cycles that are then left. `cpu.pc` must be up to date.
 #[cold]
 #[inline(never)]
-fn trip(cpu: &mut Cpu, trip: WatchedAccess, left: i64) -> i64 {
-    cpu.watchpoints.hits.push(WatchpointHit { access: trip, next_pc: cpu.pc });
-    end_by(cpu, left, 0)
+fn hit_watchpoint(cpu: &mut Cpu, access: WatchedAccess, left: i64) -> i64 {
+    cpu.watchpoints.hits.push(WatchpointHit { access, next_pc: cpu.pc });
+    shorten_batch(cpu, left, 0)
 }
 
+/// The outcome of a read outside the SRAM.
+struct BusRead {
+    value: u8,
+    /// The cycles left in the batch, which the read may have shortened.
+    left: i64,
+}
+
+/// The bits that a write changes, and their new values.
+struct MaskedByte {
+    value: u8,
+    mask: u8,
+}
+
+/// Reads a register, or an address past the SRAM, when the batch has `left` cycles to go.
 #[inline(never)]
-fn read_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, left: i64, sreg: u8) -> (u8, i64) {
-    let left = match address > cpu.layout.ram_end {
-        true if cpu.watchpoints.outside_ram => trip(cpu, WatchedAccess::OutsideRam { address, writes: false }, left),
-        false if cpu.watchpoints.registers.contains(&address) => trip(cpu, WatchedAccess::Read(address), left),
-        _ => left,
-    };
-    match cpu.own_register(address) {
-        Some(value) => (value, left),
-        None => (bus.read(address, time(cpu, left)), end_by(cpu, left, bus.deadline(sreg & I != 0))),
+fn read_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, mut left: i64, sreg: u8) -> BusRead {
+    if address > cpu.layout.ram_end {
+        if cpu.watchpoints.outside_ram {
+            left = hit_watchpoint(cpu, WatchedAccess::OutsideRam { address, writes: false }, left);
+        }
+    } else if cpu.watchpoints.registers.contains(&address) {
+        left = hit_watchpoint(cpu, WatchedAccess::Read(address), left);
     }
+    if let Some(value) = cpu.own_register(address) {
+        return BusRead { value, left };
+    }
+    let value = bus.read(address, time(cpu, left));
+    let left = shorten_batch(cpu, left, bus.deadline(sreg & I != 0));
+    BusRead { value, left }
 }
 
+/// Writes a register, or an address past the SRAM, when the batch has `left` cycles to go. It gives the cycles that
+/// are then left.
 #[inline(never)]
-fn write_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, bits: [u8; 2], left: i64, sreg: u8) -> i64 {
-    let [value, mask] = bits;
-    if cpu.set_own_register(address, value) {
-        return if address == SPL && cpu.sp < cpu.watchpoints.stack_floor {
-            trip(cpu, WatchedAccess::StackMoved, left)
-        } else {
-            left
-        };
+fn write_outside_ram(cpu: &mut Cpu, bus: &mut impl Bus, address: u16, byte: MaskedByte, left: i64, sreg: u8) -> i64 {
+    let is_own_register = cpu.set_own_register(address, byte.value);
+    if is_own_register {
+        if address == SPL && cpu.sp < cpu.watchpoints.stack_floor {
+            return hit_watchpoint(cpu, WatchedAccess::StackMoved, left);
+        }
+        return left;
     }
     if address > cpu.layout.ram_end && cpu.watchpoints.outside_ram {
-        return trip(cpu, WatchedAccess::OutsideRam { address, writes: true }, left);
+        return hit_watchpoint(cpu, WatchedAccess::OutsideRam { address, writes: true }, left);
     }
-    let halted = bus.write(address, value, mask, time(cpu, left));
-    end_by(cpu, left - halted as i64, bus.deadline(sreg & I != 0))
+    let halted_cycles = bus.write(address, byte.value, byte.mask, time(cpu, left));
+    shorten_batch(cpu, left - halted_cycles as i64, bus.deadline(sreg & I != 0))
 }

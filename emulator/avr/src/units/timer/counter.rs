@@ -5,32 +5,46 @@
 
 use super::mode::{Shape, Top, WaveformMode};
 
+// TIFRn. The flags of the other compare channels follow OCFA.
 pub(super) const TOV: u8 = 1 << 0;
 pub(super) const OCFA: u8 = 1 << 1;
 pub(super) const ICF: u8 = 1 << 5;
 
-/// What a compare match does to its pin: the COMnx bits.
+// The values of the COMnx bits, which say what a compare match does to its pin.
+pub(super) const DISCONNECTED: u8 = 0;
 pub(super) const TOGGLE: u8 = 1;
+pub(super) const NON_INVERTING: u8 = 2;
 const INVERTING: u8 = 3;
 
-/// Enough stops to go round twice, past TOP, BOTTOM and four compare values on both slopes.
-const STOPS_IN_TWO_PERIODS: usize = 28;
+/// The most clocks that do more than count in two periods: at TOP, BOTTOM and four compare values on both slopes.
+const EVENTS_IN_TWO_PERIODS: usize = 28;
 
+/// What the control registers say about one compare channel.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ChannelSetting {
+    /// The COMnx bits.
+    pub action: u8,
+    /// Whether the channel makes PWM, or acts on matches alone.
+    pub pwm: bool,
+}
+
+/// One output compare unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Channel {
     /// The value compared with the count.
     pub compare: u16,
     /// The value that the CPU sees, which PWM modes hold back (section 16.7).
     pub buffer: u16,
-    /// The COMnx bits, or 0 if they leave the pin to the port in this mode.
+    /// The COMnx bits, or [`DISCONNECTED`] if they leave the pin to the port in this mode.
     pub action: u8,
-    /// Whether it makes PWM, or acts on matches alone.
+    /// Whether the channel makes PWM, or acts on matches alone.
     pub pwm: bool,
-    /// The OCnx register.
+    /// The OCnx register, which is the level for the pin.
     pub output: bool,
 }
 
 impl Channel {
+    /// Writes OCRnx.
     fn set(&mut self, value: u16) {
         self.buffer = value;
         if !self.pwm {
@@ -38,45 +52,63 @@ impl Channel {
         }
     }
 
-    /// A match on the way up, or one on the way down, which BOTTOM equals in fast PWM.
-    fn act(&mut self, up: bool) {
+    /// Moves the output for a match on the way up, or one on the way down, which BOTTOM equals in fast PWM.
+    fn on_match(&mut self, counting_up: bool) {
         match self.action {
-            0 => {}
+            DISCONNECTED => {}
             TOGGLE => self.output = !self.output,
-            action => self.output = (action == INVERTING) == (up || !self.pwm),
+            action => {
+                let ends_pulse = counting_up || !self.pwm;
+                self.output = if action == INVERTING { ends_pulse } else { !ends_pulse };
+            }
         }
     }
 
-    /// Sets or clears the pin as a match would, but never toggles it.
-    fn settle(&mut self, up: bool) {
+    /// Sets or clears a PWM output as a match would, but never toggles it.
+    fn set_pwm_level(&mut self, counting_up: bool) {
         if self.action != TOGGLE && self.pwm {
-            self.act(up);
+            self.on_match(counting_up);
         }
     }
 }
 
+/// A timer's count, its compare units and its flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Counter {
+    /// TCNTn.
     pub count: u16,
+    /// ICRn.
     pub capture: u16,
+    /// TIFRn.
     pub flags: u8,
-    /// The CPU wrote the count, so the next clock makes no match (section 16.7.2).
-    pub blocked: bool,
+    /// Whether the CPU wrote the count, so that the next clock makes no match (section 16.7.2).
+    match_blocked: bool,
     pub mode: WaveformMode,
+    /// Whether the count is on its way down.
     pub down: bool,
+    /// MAX, the highest count that the counter's bits can hold.
     max: u16,
+    /// The compare units. Only the first `channel_count` exist.
     channels: [Channel; 4],
     channel_count: u8,
 }
 
+/// A state that a counter has passed through, and the clocks that it then still had to go.
+#[derive(Clone, Copy)]
+struct Checkpoint {
+    counter: Counter,
+    ticks_left: u64,
+}
+
 impl Counter {
+    /// A counter as a reset leaves it, in normal mode.
     pub fn new(max: u16, channel_count: usize) -> Self {
         Self {
             count: 0,
             capture: 0,
             flags: 0,
-            blocked: false,
-            mode: WaveformMode { shape: Shape::Plain, top: Top::Fixed(max), toggles_a: false },
+            match_blocked: false,
+            mode: WaveformMode { shape: Shape::NonPwm, top: Top::Fixed(max), toggles_a: false },
             down: false,
             max,
             channels: Default::default(),
@@ -84,6 +116,7 @@ impl Counter {
         }
     }
 
+    /// The compare units that exist.
     pub fn channels(&self) -> &[Channel] {
         &self.channels[..self.channel_count.into()]
     }
@@ -92,31 +125,44 @@ impl Counter {
         &mut self.channels[..self.channel_count.into()]
     }
 
-    /// Takes the mode, and for each channel its action and whether it makes PWM.
-    pub fn configure(&mut self, mode: WaveformMode, setting: impl Fn(usize) -> (u8, bool)) {
+    /// Sets the mode, and the setting of each channel, which `setting` gives by the channel's number.
+    pub fn configure(&mut self, mode: WaveformMode, setting: impl Fn(usize) -> ChannelSetting) {
         self.mode = mode;
         self.down &= mode.is_dual_slope();
         for (index, channel) in self.channels_mut().iter_mut().enumerate() {
-            (channel.action, channel.pwm) = setting(index);
+            let setting = setting(index);
+            channel.action = setting.action;
+            channel.pwm = setting.pwm;
             channel.set(channel.buffer);
         }
     }
 
+    /// Writes TCNTn.
+    pub fn set_count(&mut self, count: u16) {
+        self.count = count;
+        self.match_blocked = true;
+    }
+
+    /// Writes a channel's OCRnx. The bits above a fixed TOP are dropped.
     pub fn set_compare(&mut self, channel: u8, value: u16) {
         let resolution = if let Top::Fixed(top) = self.mode.top { top } else { self.max };
         self.channels[usize::from(channel)].set(value & resolution);
     }
 
-    /// FOCnx: a match that only the pin sees (section 16.7.1).
-    pub fn force(&mut self, strobed: impl Fn(usize) -> bool) {
-        for (_, channel) in self.channels_mut().iter_mut().enumerate().filter(|(index, it)| !it.pwm && strobed(*index))
-        {
-            channel.act(true);
+    /// Makes a match that only the pin sees, on each channel whose FOCnx bit was written (section 16.7.1).
+    pub fn force_match(&mut self, is_forced: impl Fn(usize) -> bool) {
+        for (index, channel) in self.channels_mut().iter_mut().enumerate() {
+            if !channel.pwm && is_forced(index) {
+                channel.on_match(true);
+            }
         }
     }
 
+    /// Puts the compare values that a PWM mode has held back into effect.
     fn load_buffers(&mut self) {
-        self.channels.iter_mut().for_each(|channel| channel.compare = channel.buffer);
+        for channel in &mut self.channels {
+            channel.compare = channel.buffer;
+        }
     }
 
     fn top(&self) -> u16 {
@@ -127,127 +173,172 @@ impl Counter {
         }
     }
 
-    /// One timer clock.
+    /// Takes one timer clock.
     fn tick(&mut self) {
-        let (count, top) = (self.count, self.top());
-        let matches = !std::mem::take(&mut self.blocked);
-        let at_top = count == top && !self.down && (matches || matches!(self.mode.top, Top::Fixed(_)));
+        let count = self.count;
+        let may_match = !self.match_blocked;
+        self.match_blocked = false;
+        // A TOP that is a register is found by a match, so a write to the count hides that too.
+        let sees_top = may_match || matches!(self.mode.top, Top::Fixed(_));
+        let at_top = count == self.top() && !self.down && sees_top;
         let at_bottom = self.mode.is_dual_slope() && count == 0 && (self.down || at_top);
         self.down = self.mode.is_dual_slope() && !at_bottom && (self.down || at_top);
+
         for index in 0..self.channel_count {
             let channel = &mut self.channels[usize::from(index)];
-            if matches && channel.compare == count {
+            if may_match && channel.compare == count {
                 self.flags |= OCFA << index;
-                channel.act(!self.down);
+                channel.on_match(!self.down);
             }
         }
         if at_top && self.mode.top == Top::Capture {
             self.flags |= ICF;
         }
         if self.mode.is_dual_slope() {
-            self.turn(at_top, at_bottom);
+            self.step_dual_slope(at_top, at_bottom);
         } else {
-            self.wrap(at_top);
+            self.step_single_slope(at_top);
         }
     }
 
-    fn wrap(&mut self, at_top: bool) {
+    /// Moves the count on in a mode that wraps from TOP to BOTTOM.
+    fn step_single_slope(&mut self, at_top: bool) {
         let at_max = self.count == self.max;
         self.count = if at_top || at_max { 0 } else { self.count + 1 };
-        if if self.mode.is_pwm() { at_top } else { at_max } {
+        let overflows = if self.mode.is_pwm() { at_top } else { at_max };
+        if overflows {
             self.flags |= TOV;
         }
         if self.mode.is_pwm() && self.count == 0 {
             self.load_buffers();
-            self.channels.iter_mut().for_each(|channel| channel.settle(false));
+            for channel in &mut self.channels {
+                channel.set_pwm_level(false);
+            }
         }
     }
 
-    fn turn(&mut self, at_top: bool, at_bottom: bool) {
-        let turning_point = self.count;
-        // Each pulse is symmetric, so a pin may change where a new compare value starts, with no match (15.7.4).
+    /// Moves the count on in a mode that turns round at TOP and at BOTTOM.
+    fn step_dual_slope(&mut self, at_top: bool, at_bottom: bool) {
+        // Each pulse is symmetric, so a pin may change where a new compare value starts, with no match
+        // (section 15.7.4).
         if at_top && self.mode.shape == Shape::PhaseCorrect {
             self.load_buffers();
-            for channel in self.channels.iter_mut().filter(|channel| channel.compare <= turning_point) {
-                channel.settle(channel.compare < turning_point);
+            for channel in &mut self.channels {
+                if channel.compare <= self.count {
+                    channel.set_pwm_level(channel.compare < self.count);
+                }
             }
         }
         if at_bottom && self.mode.shape == Shape::PhaseAndFrequencyCorrect {
-            for channel in self.channels.iter_mut().filter(|channel| (channel.compare == 0) != (channel.buffer == 0)) {
-                channel.settle(channel.buffer == 0);
+            for channel in &mut self.channels {
+                if (channel.compare == 0) != (channel.buffer == 0) {
+                    channel.set_pwm_level(channel.buffer == 0);
+                }
             }
             self.load_buffers();
         }
         if at_bottom {
             self.flags |= TOV;
         }
-        self.count = match (self.down, at_bottom) {
-            (true, _) => self.count - 1,
-            (false, true) => self.top().min(1),
-            (false, false) => self.count.wrapping_add(1) & self.max,
+        self.count = if self.down {
+            self.count - 1
+        } else if at_bottom {
+            self.top().min(1)
+        } else {
+            self.count.wrapping_add(1) & self.max
         };
     }
 
     /// How many clocks can pass that do nothing but count.
     #[inline]
-    pub fn calm_ticks(&self) -> u16 {
-        if self.blocked {
+    pub fn uneventful_ticks(&self) -> u16 {
+        if self.match_blocked {
             return 0;
         }
         let compares = self.channels().iter().map(|channel| channel.compare);
         if self.down {
-            compares.map(|stop| self.count.wrapping_sub(stop)).fold(self.count, u16::min)
+            let to_bottom = self.count;
+            compares.map(|compare| self.count.wrapping_sub(compare)).fold(to_bottom, u16::min)
         } else {
             let to_top = self.top().wrapping_sub(self.count).min(self.max - self.count);
-            compares.map(|stop| stop.wrapping_sub(self.count)).fold(to_top, u16::min)
+            compares.map(|compare| compare.wrapping_sub(self.count)).fold(to_top, u16::min)
         }
     }
 
-    fn coast(&mut self, ticks: u16) {
+    /// Takes some clocks that are known to be [uneventful](Self::uneventful_ticks).
+    fn count_by(&mut self, ticks: u16) {
         self.count = if self.down { self.count - ticks } else { self.count + ticks };
     }
 
-    /// Any number of clocks, in bounded time.
+    /// Takes any number of clocks, in bounded time.
     #[inline]
     pub fn advance(&mut self, ticks: u64) {
-        if ticks <= self.calm_ticks().into() { self.coast(ticks as u16) } else { self.advance_far(ticks) }
+        if ticks <= self.uneventful_ticks().into() { self.count_by(ticks as u16) } else { self.advance_far(ticks) }
     }
 
+    /// Takes clocks from one event to the next, and leaves out whole periods.
     fn advance_far(&mut self, mut ticks: u64) {
         // A state that recurs at count 0 gives a period, and whole periods change nothing. Toggling pins double
-        // the period, so each state is held against the last two.
-        let mut seen: [Option<(Counter, u64)>; 2] = [None; 2];
-        while ticks > self.calm_ticks().into() {
-            ticks -= u64::from(self.calm_ticks()) + 1;
-            self.coast(self.calm_ticks());
-            let from_zero = self.count == 0;
+        // the period, so each state is compared with the last two.
+        let mut checkpoints: [Option<Checkpoint>; 2] = [None; 2];
+        while ticks > self.uneventful_ticks().into() {
+            let uneventful = self.uneventful_ticks();
+            ticks -= u64::from(uneventful) + 1;
+            self.count_by(uneventful);
+            let was_zero = self.count == 0;
             self.tick();
-            if from_zero || (self.count == 0 && !self.down) {
-                if let Some((_, then)) = seen.iter().flatten().find(|(state, _)| state == self) {
-                    ticks %= then - ticks;
+            let has_wrapped = self.count == 0 && !self.down;
+            if was_zero || has_wrapped {
+                if let Some(earlier) = checkpoints.iter().flatten().find(|earlier| earlier.counter == *self) {
+                    let period = earlier.ticks_left - ticks;
+                    ticks %= period;
                 }
                 if self.count == 0 || self.mode.is_dual_slope() {
-                    seen = [Some((*self, ticks)), seen[0]];
+                    checkpoints = [Some(Checkpoint { counter: *self, ticks_left: ticks }), checkpoints[0]];
                 }
             }
         }
-        self.coast(ticks as u16);
+        self.count_by(ticks as u16);
     }
 
     /// How many clocks pass until a pin changes or one of `flags` rises, if that ever happens.
     pub fn ticks_to_event(&self, flags: u8) -> Option<u64> {
-        let flags = flags & !self.flags;
-        if flags == 0 && self.channels().iter().all(|channel| channel.action == 0) {
+        let awaited_flags = flags & !self.flags;
+        if awaited_flags == 0 && self.channels().iter().all(|channel| channel.action == DISCONNECTED) {
             return None;
         }
         let outputs = |counter: &Counter| counter.channels.map(|channel| channel.output);
-        let (mut ahead, mut ticks) = (*self, 0);
-        (0..STOPS_IN_TWO_PERIODS).find_map(|_| {
-            let calm = ahead.calm_ticks();
-            ticks += u64::from(calm) + 1;
-            ahead.coast(calm);
-            ahead.tick();
-            (ahead.flags & flags != 0 || outputs(&ahead) != outputs(self)).then_some(ticks)
-        })
+        let mut future = *self;
+        let mut ticks = 0;
+        for _ in 0..EVENTS_IN_TWO_PERIODS {
+            let uneventful = future.uneventful_ticks();
+            ticks += u64::from(uneventful) + 1;
+            future.count_by(uneventful);
+            future.tick();
+            if future.flags & awaited_flags != 0 || outputs(&future) != outputs(self) {
+                return Some(ticks);
+            }
+        }
+        None
+    }
+}
+
+/// What reading one of a timer's registers gives.
+pub(super) struct RegisterRead {
+    pub value: u8,
+    /// The high byte that the read puts in the timer's temporary register, if it is of a wide register's low byte.
+    pub latched: Option<u8>,
+}
+
+impl RegisterRead {
+    /// A read of an ordinary register.
+    pub fn byte(value: u8) -> Self {
+        Self { value, latched: None }
+    }
+
+    /// A read of the low byte of a wide register, which latches the high byte.
+    pub fn latching(word: u16) -> Self {
+        let [low, high] = word.to_le_bytes();
+        Self { value: low, latched: Some(high) }
     }
 }

@@ -2,191 +2,320 @@
 //!
 //! From the PLL it can tick several times in one oscillator cycle, so its pins move at the end of that cycle.
 
-use super::counter::{Counter, OCFA, TOGGLE, TOV};
+use super::counter::{ChannelSetting, Counter, DISCONNECTED, NON_INVERTING, OCFA, RegisterRead, TOGGLE, TOV};
 use super::mode::{Shape, Top, WaveformMode};
 use crate::clock::NEVER;
-use crate::pins::{Override, Owner, Pin};
+use crate::pins::{Override, OverrideOwner, Pin};
 use crate::units::pll::TIMER_CYCLES;
-use crate::units::{Context, Reading, Register, Signal, TriggerTap, Unit, UnitSpec, bit_if};
+use crate::units::{AdcTrigger, Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 
-/// The counter's channels are A, B, D and then C, which is TOP and has no pin.
-const C: u8 = 3;
-const AT_TOP: u8 = OCFA << C;
-/// Each flag of the counter with its bit in TIFR4 and TIMSK4, in the order of their vectors.
-const FLAGS: [(u8, u8); 4] = [(OCFA, 1 << 6), (OCFA << 1, 1 << 5), (OCFA << 2, 1 << 7), (TOV, 1 << 2)];
-const FIRST_VECTOR: u8 = 38;
-const POWER_BIT: u8 = 12;
-/// OC4x and its complement.
-const PINS: [[&str; 2]; 3] = [["PC7", "PC6"], ["PB6", "PB5"], ["PD7", "PD6"]];
+// The counter's channels. C is TOP, and has no pin.
+const CHANNEL_A: u8 = 0;
+const CHANNEL_B: u8 = 1;
+const CHANNEL_D: u8 = 2;
+const CHANNEL_C: u8 = 3;
+/// The counter's flag for a match with OCR4C, which is TOP.
+const AT_TOP: u8 = OCFA << CHANNEL_C;
+
+// TCCR4A.
+const FOC4A: u8 = 1 << 3;
+const FOC4B: u8 = 1 << 2;
+const PWM4A: u8 = 1 << 1;
+const PWM4B: u8 = 1 << 0;
+/// COM4A and COM4B, which TCCR4C shadows.
+const COM4A_COM4B: u8 = 0xf0;
 // TCCR4B.
 const PWM4X: u8 = 1 << 7;
 const PSR4: u8 = 1 << 6;
-const NON_INVERTING: u8 = 2;
+const CS4: u8 = 0x0f;
+// TCCR4C.
+const COM4D: u8 = 3 << 2;
+const FOC4D: u8 = 1 << 1;
+const PWM4D: u8 = 1 << 0;
+// TCCR4D.
+const FPEN4: u8 = 1 << 6;
+const FPF4: u8 = 1 << 2;
+const WGM41: u8 = 1 << 1;
+const WGM40: u8 = 1 << 0;
+// TCCR4E.
+const TLOCK4: u8 = 1 << 7;
+const ENHC4: u8 = 1 << 6;
 
+const FIRST_VECTOR: u8 = 38;
+const POWER_BIT: u8 = 12;
+
+/// One of the timer's interrupts. TIFR4 has its flags in other places than the other timers do.
+struct Interrupt {
+    /// The flag in [`Counter::flags`].
+    counter_flag: u8,
+    /// The bit in TIFR4 and TIMSK4.
+    register_bit: u8,
+}
+
+/// The interrupts, in the order of their vectors.
+const INTERRUPTS: [Interrupt; 4] = [
+    Interrupt { counter_flag: OCFA << CHANNEL_A, register_bit: 1 << 6 },
+    Interrupt { counter_flag: OCFA << CHANNEL_B, register_bit: 1 << 5 },
+    Interrupt { counter_flag: OCFA << CHANNEL_D, register_bit: 1 << 7 },
+    Interrupt { counter_flag: TOV, register_bit: 1 << 2 },
+];
+
+/// The pin OC4x of a channel, and the pin with its complement.
+struct OutputPins {
+    output: Pin,
+    complement: Pin,
+}
+
+/// The pins of channels A, B and D.
+const OUTPUT_PINS: [OutputPins; 3] = [
+    OutputPins { output: Pin::named("PC7"), complement: Pin::named("PC6") },
+    OutputPins { output: Pin::named("PB6"), complement: Pin::named("PB5") },
+    OutputPins { output: Pin::named("PD7"), complement: Pin::named("PD6") },
+];
+
+/// The row of timer 4 in the ATmega32U4's table.
 #[derive(Debug)]
 pub(crate) struct FastTimerSpec;
 
 impl UnitSpec for FastTimerSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         let mut counter = Counter::new(0x3ff, 4);
-        counter.configure(WaveformMode { shape: Shape::Plain, top: Top::Compare(C), toggles_a: false }, |_| (0, false));
-        counter.set_compare(C, 0xff);
+        let mode = WaveformMode { shape: Shape::NonPwm, top: Top::Compare(CHANNEL_C), toggles_a: false };
+        counter.configure(mode, |_| ChannelSetting::default());
+        counter.set_compare(CHANNEL_C, 0xff);
         Box::new(FastTimer {
             counter,
-            control: [0; 5],
+            control_a: 0,
+            control_b: 0,
+            control_c: 0,
+            control_d: 0,
+            control_e: 0,
             high: 0,
             dead_time: 0,
             enabled: 0,
             pll_clocks: None,
             rate: 0,
-            origin: 0,
-            synced: 0,
-            trigger: TriggerTap::default(),
+            prescaler_origin: 0,
+            synced_at: 0,
+            adc_trigger: AdcTrigger::default(),
             deadline: NEVER,
         })
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
         use Register::*;
-        let control = (0xbe..).zip([TcntL, TcntH, TccrA, TccrB, TccrC, TccrD, TccrE]);
-        let compare = (0xcf..).zip([OcrL(0), OcrL(1), OcrL(C), OcrL(2)]);
-        control.chain(compare).chain([(0xd4, DeadTime), (0x72, Timsk), (0x39, Tifr)]).collect()
+        vec![
+            (0xbe, TcntL),
+            (0xbf, TcntH),
+            (0xc0, TccrA),
+            (0xc1, TccrB),
+            (0xc2, TccrC),
+            (0xc3, TccrD),
+            (0xc4, TccrE),
+            (0xcf, OcrL(CHANNEL_A)),
+            (0xd0, OcrL(CHANNEL_B)),
+            (0xd1, OcrL(CHANNEL_C)),
+            (0xd2, OcrL(CHANNEL_D)),
+            (0xd4, DeadTime),
+            (0x72, Timsk),
+            (0x39, Tifr),
+        ]
     }
 }
 
+/// Timer 4. Its times are cycles of the system clock.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct FastTimer {
     counter: Counter,
-    /// TCCR4A to TCCR4E. The COM bits that TCCR4C shadows are kept in TCCR4A alone.
-    control: [u8; 5],
+    /// TCCR4A.
+    control_a: u8,
+    /// TCCR4B.
+    control_b: u8,
+    /// TCCR4C, without the COM bits that it shadows. Those are kept in TCCR4A alone.
+    control_c: u8,
+    /// TCCR4D.
+    control_d: u8,
+    /// TCCR4E.
+    control_e: u8,
     /// TC4H, the upper bits of every 10-bit access.
     high: u8,
+    /// DT4.
     dead_time: u8,
     /// TIMSK4.
     enabled: u8,
+    /// The PLL's clocks in [`TIMER_CYCLES`] oscillator cycles, if the timer runs from the PLL.
     pll_clocks: Option<u64>,
-    /// Clocks into the prescaler in [`TIMER_CYCLES`] system cycles, since the cycle `origin`.
+    /// The clocks that go into the prescaler in [`TIMER_CYCLES`] system cycles.
     rate: u64,
-    origin: u64,
-    synced: u64,
-    trigger: TriggerTap,
+    /// The cycle at which the prescaler was last reset, or `rate` last changed.
+    prescaler_origin: u64,
+    /// The cycle up to which `counter` has been worked out.
+    synced_at: u64,
+    adc_trigger: AdcTrigger,
     deadline: u64,
 }
 
-/// The counter's flags for bits of TIFR4.
+/// Converts bits of TIFR4 or TIMSK4 to the counter's flags.
 fn counter_flags(bits: u8) -> u8 {
-    FLAGS.iter().map(|&(flag, bit)| bit_if(bits & bit != 0, flag)).sum()
+    INTERRUPTS.iter().map(|interrupt| bit_if(bits & interrupt.register_bit != 0, interrupt.counter_flag)).sum()
+}
+
+/// The counter's flag that has this vector, or 0 if the vector is not this timer's.
+fn flag_of(vector: u8) -> u8 {
+    let Some(index) = vector.checked_sub(FIRST_VECTOR) else { return 0 };
+    INTERRUPTS.get(usize::from(index)).map_or(0, |interrupt| interrupt.counter_flag)
 }
 
 impl FastTimer {
-    /// The COM4x bits of a channel, and its PWM4x bit.
-    fn setting(&self, channel: usize) -> (u8, bool) {
-        let [a, _, c, ..] = self.control;
-        [(a >> 6, a & 2 != 0), (a >> 4 & 3, a & 1 != 0), (c >> 2 & 3, c & 1 != 0), (0, (a & 3 | c & 1) != 0)][channel]
+    /// The COM4x and PWM4x bits of each channel. TOP is buffered as soon as any channel makes PWM.
+    fn channel_settings(&self) -> [ChannelSetting; 4] {
+        let a = ChannelSetting { action: self.control_a >> 6, pwm: self.control_a & PWM4A != 0 };
+        let b = ChannelSetting { action: self.control_a >> 4 & 3, pwm: self.control_a & PWM4B != 0 };
+        let d = ChannelSetting { action: (self.control_c & COM4D) >> 2, pwm: self.control_c & PWM4D != 0 };
+        let c = ChannelSetting { action: DISCONNECTED, pwm: a.pwm || b.pwm || d.pwm };
+        [a, b, d, c]
     }
 
-    /// Table 15-15 divides by powers of two up to 16384.
+    /// The prescaler's divider as a power of two, if the timer runs. It goes up to 16384 (table 15-15).
     fn shift(&self) -> Option<u8> {
-        (self.control[1] & 0x0f).checked_sub(1).filter(|_| self.rate != 0)
+        if self.rate == 0 { None } else { (self.control_b & CS4).checked_sub(1) }
     }
 
-    fn ticks_at(&self, cycle: u64, shift: u8) -> u64 {
-        ((cycle - self.origin) * self.rate / TIMER_CYCLES) >> shift
+    /// The clocks that the prescaler gives from its origin up to `cycle`, when it divides by `1 << shift`.
+    fn prescaler_ticks(&self, cycle: u64, shift: u8) -> u64 {
+        let input_clocks = (cycle - self.prescaler_origin) * self.rate / TIMER_CYCLES;
+        input_clocks >> shift
     }
 
+    /// The cycle of the `ticks`th timer clock after the last sync.
     fn cycle_of(&self, ticks: u64) -> u64 {
-        let clocks = |shift: u8| (self.ticks_at(self.synced, shift) + ticks) << shift;
-        self.shift().map_or(NEVER, |shift| self.origin + (clocks(shift) * TIMER_CYCLES).div_ceil(self.rate))
+        let Some(shift) = self.shift() else { return NEVER };
+        let input_clocks = (self.prescaler_ticks(self.synced_at, shift) + ticks) << shift;
+        self.prescaler_origin + (input_clocks * TIMER_CYCLES).div_ceil(self.rate)
     }
 
+    /// Brings the counter up to the cycle `now`.
     fn sync(&mut self, now: u64) {
         if let Some(shift) = self.shift() {
-            self.counter.advance(self.ticks_at(now, shift) - self.ticks_at(self.synced, shift));
+            let ticks = self.prescaler_ticks(now, shift) - self.prescaler_ticks(self.synced_at, shift);
+            self.counter.advance(ticks);
         }
-        // Unlike the other timers, this one overflows at TOP in its normal mode too (table 15-19).
-        self.counter.flags = self.counter.flags & !AT_TOP | bit_if(self.counter.flags & self.top_flag() != 0, TOV);
-        self.synced = now;
+        if self.counter.flags & self.overflow_cause() != 0 {
+            self.counter.flags |= TOV;
+        }
+        self.counter.flags &= !AT_TOP;
+        self.synced_at = now;
     }
 
-    fn top_flag(&self) -> u8 {
+    /// The counter's flag that raises TOV, or 0 if the counter raises that itself.
+    ///
+    /// Unlike the other timers, this one overflows at TOP in its normal mode too (table 15-19).
+    fn overflow_cause(&self) -> u8 {
         bit_if(!self.counter.mode.is_pwm(), AT_TOP)
     }
 
-    fn next_rise(&self, flags: u8) -> u64 {
-        let awaited = flags | bit_if(flags & !self.counter.flags & TOV != 0, self.top_flag());
+    /// The cycle at which a pin next changes or one of the counter's `flags` rises.
+    fn next_event(&self, flags: u8) -> u64 {
+        let awaits_overflow = flags & !self.counter.flags & TOV != 0;
+        let awaited = flags | bit_if(awaits_overflow, self.overflow_cause());
         self.counter.ticks_to_event(awaited).map_or(NEVER, |ticks| self.cycle_of(ticks))
     }
 
+    /// The value of TIFR4.
     fn flag_register(&self) -> u8 {
-        FLAGS.iter().map(|&(flag, bit)| bit_if(self.counter.flags & flag != 0, bit)).sum()
+        let flags = self.counter.flags;
+        INTERRUPTS.iter().map(|interrupt| bit_if(flags & interrupt.counter_flag != 0, interrupt.register_bit)).sum()
     }
 
-    fn publish(&mut self, cx: &mut Context) {
-        let settings = [0, 1, 2, 3].map(|channel| self.setting(channel));
-        let shape = match (settings[usize::from(C)].1, self.control[3] & 1 != 0) {
-            (false, _) => Shape::Plain,
-            (true, false) => Shape::FastPwm,
-            (true, true) => Shape::PhaseAndFrequencyCorrect,
+    /// Gives the counter the mode that the control registers select.
+    fn configure_counter(&mut self, settings: [ChannelSetting; 4]) {
+        let shape = if !settings[usize::from(CHANNEL_C)].pwm {
+            Shape::NonPwm
+        } else if self.control_d & WGM40 == 0 {
+            Shape::FastPwm
+        } else {
+            Shape::PhaseAndFrequencyCorrect
         };
         self.counter.configure(WaveformMode { shape, ..self.counter.mode }, |channel| match settings[channel] {
-            (TOGGLE, true) => (NON_INVERTING, true),
+            ChannelSetting { action: TOGGLE, pwm: true } => ChannelSetting { action: NON_INVERTING, pwm: true },
             setting => setting,
         });
-        for ((channel, (action, pwm)), pins) in self.counter.channels().iter().zip(settings).zip(PINS) {
+    }
+
+    /// Overrides the pins of the connected channels, and gives the rest back to their ports.
+    fn drive_pins(&self, settings: [ChannelSetting; 4], cx: &mut Context) {
+        for ((channel, setting), pins) in self.counter.channels().iter().zip(settings).zip(OUTPUT_PINS) {
+            let is_inverted = setting.pwm && self.control_b & PWM4X != 0;
+            let level = channel.output != is_inverted;
             // In a PWM mode, COM4x = 1 also drives the complement (table 15-7).
-            let inverted = pwm && self.control[1] & PWM4X != 0;
-            let levels = [(action != 0, channel.output), (pwm && action == TOGGLE, !channel.output)];
-            for (pin, (driven, level)) in pins.into_iter().zip(levels) {
-                let hold = if driven { Override::level(level != inverted) } else { Override::NONE };
-                cx.chip.ports.set_override(Pin::named(pin), Owner::FastTimer, hold);
-            }
-        }
-        for ((_, bit), vector) in FLAGS.into_iter().zip(FIRST_VECTOR..) {
-            cx.request_interrupt(vector, self.flag_register() & self.enabled & bit != 0);
-        }
-        self.trigger.update(self.counter.flags, cx);
-        self.deadline = self.next_rise(counter_flags(self.enabled) | self.trigger.flag);
-    }
-
-    /// The register's value, and what reading it leaves in TC4H. The counter must be synced.
-    fn value(&self, register: Register) -> (u8, u8) {
-        let wide = |word: u16| (word as u8, (word >> 8) as u8);
-        let narrow = |value: u8| (value, self.high);
-        match register {
-            Register::TcntL => wide(self.counter.count),
-            Register::OcrL(channel) => wide(self.counter.channels()[usize::from(channel)].buffer),
-            Register::TcntH => narrow(self.high),
-            Register::TccrA => narrow(self.control[0]),
-            Register::TccrB => narrow(self.control[1]),
-            Register::TccrC => narrow(self.control[0] & 0xf0 | self.control[2]),
-            Register::TccrD => narrow(self.control[3]),
-            Register::TccrE => narrow(self.control[4]),
-            Register::Timsk => narrow(self.enabled),
-            Register::Tifr => narrow(self.flag_register()),
-            _ => narrow(self.dead_time),
+            let drives_complement = setting.pwm && setting.action == TOGGLE;
+            let output = if setting.action != DISCONNECTED { Override::level(level) } else { Override::NONE };
+            let complement = if drives_complement { Override::level(!level) } else { Override::NONE };
+            cx.shared.ports.set_override(pins.output, OverrideOwner::FastTimer, output);
+            cx.shared.ports.set_override(pins.complement, OverrideOwner::FastTimer, complement);
         }
     }
 
+    /// Puts the control registers into effect, shows the synced counter to the chip, and finds the next deadline.
+    fn update_outputs(&mut self, cx: &mut Context) {
+        let settings = self.channel_settings();
+        self.configure_counter(settings);
+        self.drive_pins(settings, cx);
+        let requests = self.flag_register() & self.enabled;
+        for (interrupt, vector) in INTERRUPTS.iter().zip(FIRST_VECTOR..) {
+            cx.request_interrupt(vector, requests & interrupt.register_bit != 0);
+        }
+        self.adc_trigger.update(self.counter.flags, cx);
+        self.deadline = self.next_event(counter_flags(self.enabled) | self.adc_trigger.flag);
+    }
+
+    /// What reading a register gives. The counter must be synced.
+    fn register_read(&self, register: Register) -> RegisterRead {
+        let compare = |channel: u8| self.counter.channels()[usize::from(channel)].buffer;
+        let value = match register {
+            Register::TcntL => return RegisterRead::latching(self.counter.count),
+            Register::OcrL(channel) => return RegisterRead::latching(compare(channel)),
+            Register::TcntH => self.high,
+            Register::TccrA => self.control_a,
+            Register::TccrB => self.control_b,
+            Register::TccrC => self.control_a & COM4A_COM4B | self.control_c,
+            Register::TccrD => self.control_d,
+            Register::TccrE => self.control_e,
+            Register::Timsk => self.enabled,
+            Register::Tifr => self.flag_register(),
+            _ => self.dead_time,
+        };
+        RegisterRead::byte(value)
+    }
+
+    /// Reports each feature that the registers turn on, and that the emulator lacks.
     fn report_missing_features(&self, cx: &mut Context) {
-        let [.., d, e] = self.control;
-        let features = [
-            (d & 0x02, "the PWM6 mode of timer 4"),
-            (d & 0x40, "the fault protection of timer 4"),
-            (e & 0x80, "the update lock of timer 4"),
-            (e & 0x40, "the enhanced compare mode of timer 4"),
-            (self.dead_time, "the dead time generator of timer 4"),
-        ];
-        features.into_iter().filter(|&(bits, _)| bits != 0).for_each(|(_, feature)| cx.not_modelled(feature));
+        if self.control_d & WGM41 != 0 {
+            cx.not_modelled("the PWM6 mode of timer 4");
+        }
+        if self.control_d & FPEN4 != 0 {
+            cx.not_modelled("the fault protection of timer 4");
+        }
+        if self.control_e & TLOCK4 != 0 {
+            cx.not_modelled("the update lock of timer 4");
+        }
+        if self.control_e & ENHC4 != 0 {
+            cx.not_modelled("the enhanced compare mode of timer 4");
+        }
+        if self.dead_time != 0 {
+            cx.not_modelled("the dead time generator of timer 4");
+        }
     }
 }
 
 impl Unit for FastTimer {
     fn peek(&self, register: Register, _: &Context) -> Reading {
-        let (value, high) = self.value(register);
-        let reading = Reading::status(value).with_side_effect(high != self.high);
+        let RegisterRead { value, latched } = self.register_read(register);
+        let changes_high = latched.is_some_and(|high| high != self.high);
+        let reading = Reading::status(value).with_side_effect(changes_high);
         match register {
             Register::TcntL => reading.until(self.cycle_of(1)),
-            Register::Tifr => reading.until(self.next_rise(counter_flags(0xff))),
+            Register::Tifr => reading.until(self.next_event(counter_flags(0xff))),
             Register::TccrA | Register::TccrB | Register::TccrC | Register::Timsk => Reading::setting(value),
             _ => reading,
         }
@@ -194,43 +323,53 @@ impl Unit for FastTimer {
 
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
         self.sync(cx.now);
-        let (value, high) = self.value(register);
-        self.high = high;
-        value
+        let read = self.register_read(register);
+        if let Some(high) = read.latched {
+            self.high = high;
+        }
+        read.value
     }
 
     fn write(&mut self, register: Register, value: u8, cx: &mut Context) {
-        if !cx.chip.system.is_powered(POWER_BIT) {
+        if !cx.shared.system.is_powered(POWER_BIT) {
             return;
         }
         self.sync(cx.now);
-        let (word, mut strobes) = (u16::from_le_bytes([value, self.high & 3]), [false; 4]);
+        let word = u16::from_le_bytes([value, self.high & 3]);
+        let mut forced = [false; 4];
         match register {
-            Register::TcntL => (self.counter.count, self.counter.blocked) = (word, true),
+            Register::TcntL => self.counter.set_count(word),
             // A TOP below 3 is raised to 3 (section 15.12.9).
-            Register::OcrL(channel) => self.counter.set_compare(channel, if channel == C { word.max(3) } else { word }),
+            Register::OcrL(CHANNEL_C) => self.counter.set_compare(CHANNEL_C, word.max(3)),
+            Register::OcrL(channel) => self.counter.set_compare(channel, word),
             Register::TcntH => self.high = value & 7,
             Register::TccrA => {
-                (self.control[0], strobes[0], strobes[1]) = (value & 0xf3, value & 8 != 0, value & 4 != 0)
+                self.control_a = value & !(FOC4A | FOC4B);
+                forced[usize::from(CHANNEL_A)] = value & FOC4A != 0;
+                forced[usize::from(CHANNEL_B)] = value & FOC4B != 0;
             }
             Register::TccrB => {
-                self.control[1] = value & !PSR4;
-                self.origin = if value & PSR4 != 0 { cx.now } else { self.origin };
+                self.control_b = value & !PSR4;
+                if value & PSR4 != 0 {
+                    self.prescaler_origin = cx.now;
+                }
             }
             Register::TccrC => {
-                (self.control[0], self.control[2]) = (value & 0xf0 | self.control[0] & 3, value & 0x0d);
-                strobes[2] = value & 2 != 0;
+                self.control_a = value & COM4A_COM4B | self.control_a & (PWM4A | PWM4B);
+                self.control_c = value & (COM4D | PWM4D);
+                forced[usize::from(CHANNEL_D)] = value & FOC4D != 0;
             }
-            Register::TccrD => self.control[3] = value & !0x04,
-            Register::TccrE => self.control[4] = value,
+            Register::TccrD => self.control_d = value & !FPF4,
+            Register::TccrE => self.control_e = value,
             Register::Timsk => self.enabled = value & 0xe4,
             Register::Tifr => self.counter.flags &= !counter_flags(value),
             _ => self.dead_time = value,
         }
-        self.publish(cx);
-        if strobes.contains(&true) {
-            self.counter.force(|channel| strobes[channel]);
-            self.publish(cx);
+        self.update_outputs(cx);
+        // A forced match acts by the COM4x bits that were written with it.
+        if forced.contains(&true) {
+            self.counter.force_match(|channel| forced[channel]);
+            self.update_outputs(cx);
         }
         self.report_missing_features(cx);
     }
@@ -245,31 +384,32 @@ impl Unit for FastTimer {
 
     fn on_deadline(&mut self, cx: &mut Context) {
         self.sync(cx.now);
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, vector: u8, cx: &mut Context) {
         self.sync(cx.now);
-        self.counter.flags &= !FLAGS[usize::from(vector - FIRST_VECTOR)].0;
-        self.publish(cx);
+        self.counter.flags &= !flag_of(vector);
+        self.update_outputs(cx);
     }
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Pll(output) => self.pll_clocks = output.timer_clocks,
-            Signal::TriggerSelected(vector) => {
-                let flag = vector.and_then(|vector| FLAGS.get(usize::from(vector.checked_sub(FIRST_VECTOR)?)));
-                self.trigger = TriggerTap::on(flag.map_or(0, |&(flag, _)| flag));
-            }
+            Signal::AdcTriggerSelected(vector) => self.adc_trigger = AdcTrigger::new(vector.map_or(0, flag_of)),
             Signal::ClocksChanged => {}
             _ => return,
         }
         self.sync(cx.now);
-        let rate = self.pll_clocks.map_or(TIMER_CYCLES, |clocks| clocks * cx.chip.system.period());
-        let rate = if cx.chip.system.is_powered(POWER_BIT) { rate } else { 0 };
+        let rate = match self.pll_clocks {
+            _ if !cx.shared.system.is_powered(POWER_BIT) => 0,
+            Some(clocks) => clocks * cx.shared.system.period(),
+            None => TIMER_CYCLES,
+        };
         if rate != self.rate {
-            (self.rate, self.origin) = (rate, cx.now);
+            self.rate = rate;
+            self.prescaler_origin = cx.now;
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 }

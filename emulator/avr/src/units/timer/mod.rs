@@ -9,61 +9,88 @@ mod mode;
 
 use std::collections::VecDeque;
 
-use counter::{Counter, ICF, OCFA, TOGGLE, TOV};
+use counter::{ChannelSetting, Counter, DISCONNECTED, ICF, OCFA, RegisterRead, TOGGLE, TOV};
 use mode::{Top, WaveformMode};
 
-use super::{Context, Ramp, Reading, Register, Signal, TriggerTap, Unit, UnitSpec};
+use super::{AdcTrigger, Context, Ramp, Reading, Register, Signal, Unit, UnitSpec};
 use crate::clock::{ClockSource, NEVER};
-use crate::pins::{Override, Owner, Pin};
+use crate::pins::{Override, OverrideOwner, Pin};
 
+// TCCRnB.
 const ICNC: u8 = 1 << 7;
 const ICES: u8 = 1 << 6;
+const CS: u8 = 0x07;
+// The values of CS that count edges on the pin Tn.
+const EXTERNAL_FALLING: u8 = 6;
+const EXTERNAL_RISING: u8 = 7;
+/// The bit in TCCRnB or TCCRnC that forces a match on channel A. Those of the other channels are below it.
+const FOCA: u8 = 1 << 7;
+// ASSR.
+const EXCLK: u8 = 1 << 6;
 const AS2: u8 = 1 << 5;
+
 /// The address of TCCR1A, on every chip.
 const TIMER_1: u16 = 0x80;
 
-/// Cycles from an edge on Tn or ICPn to its effect: the synchroniser and the edge detector (section 17.3).
+/// The dividers of the shared prescaler as powers of two, for each value of CS from 1 up.
+const SHARED_PRESCALER_SHIFTS: &[u8] = &[0, 3, 6, 8, 10];
+/// The dividers of timer 2's prescaler as powers of two, for each value of CS from 1 up.
+const TIMER_2_PRESCALER_SHIFTS: &[u8] = &[0, 3, 5, 6, 7, 8, 10];
+
+/// The cycles from an edge on Tn or ICPn to its effect: the synchroniser and the edge detector (section 17.3).
 const EDGE_DELAY: u64 = 3;
-/// The noise canceller wants this many equal samples, and delays a capture by as many (section 16.6.2).
+/// How many equal samples the noise canceller wants. It delays a capture by as many cycles (section 16.6.2).
 const NOISE_SAMPLES: u64 = 4;
 
+/// The three designs of timer, with their input pins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TimerKind {
     /// Eight bits, on the shared prescaler.
-    Narrow { clock_pin: Pin },
+    EightBit { clock_pin: Pin },
     /// Sixteen bits, on the shared prescaler, with input capture.
-    Wide { clock_pin: Pin, capture_pin: Pin },
+    SixteenBit { clock_pin: Pin, capture_pin: Pin },
     /// Timer 2: eight bits, with a prescaler of its own and ASSR.
     Asynchronous,
 }
 
+/// A timer's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TimerSpec {
     pub kind: TimerKind,
     /// The address of TCCRnA.
     pub base: u16,
+    /// The address of TIMSKn.
     pub timsk: u16,
+    /// The address of TIFRn.
     pub tifr: u16,
-    /// The first of its vectors, which go: capture if it has that, each compare channel, overflow.
+    /// The first of the timer's vectors, which go: capture if it has that, each compare channel, overflow.
     pub first_vector: u8,
-    /// OCnA, OCnB and perhaps OCnC.
+    /// The pins OCnA, OCnB and perhaps OCnC.
     pub outputs: &'static [Pin],
+    /// The number of the timer's bit in PRR1:PRR0.
     pub power_bit: u8,
 }
 
 impl TimerSpec {
-    fn is_wide(&self) -> bool {
-        matches!(self.kind, TimerKind::Wide { .. })
+    fn is_16_bit(&self) -> bool {
+        matches!(self.kind, TimerKind::SixteenBit { .. })
     }
 
-    /// Each flag with its vector.
-    fn interrupts(&self) -> impl Iterator<Item = (u8, u8)> + use<> {
-        let compares = (0..self.outputs.len()).map(|channel| OCFA << channel);
-        self.is_wide().then_some(ICF).into_iter().chain(compares).chain([TOV]).zip(self.first_vector..)
+    /// The timer's flags in TIFRn, in the order of their vectors.
+    fn flags(&self) -> &'static [u8] {
+        const OCFB: u8 = OCFA << 1;
+        const OCFC: u8 = OCFA << 2;
+        match (self.is_16_bit(), self.outputs.len()) {
+            (false, _) => &[OCFA, OCFB, TOV],
+            (true, 2) => &[ICF, OCFA, OCFB, TOV],
+            (true, _) => &[ICF, OCFA, OCFB, OCFC, TOV],
+        }
     }
 
+    /// The flag in TIFRn that has this vector, or 0 if the vector is not this timer's.
     fn flag_of(&self, vector: u8) -> u8 {
-        self.interrupts().find(|&(_, own)| own == vector).map_or(0, |(flag, _)| flag)
+        let Some(index) = vector.checked_sub(self.first_vector) else { return 0 };
+        self.flags().get(usize::from(index)).copied().unwrap_or(0)
     }
 }
 
@@ -71,7 +98,7 @@ impl UnitSpec for TimerSpec {
     fn build(&'static self) -> Box<dyn Unit> {
         Box::new(Timer {
             spec: self,
-            counter: Counter::new(if self.is_wide() { 0xffff } else { 0xff }, self.outputs.len()),
+            counter: Counter::new(if self.is_16_bit() { 0xffff } else { 0xff }, self.outputs.len()),
             control_a: 0,
             control_b: 0,
             enabled: 0,
@@ -81,27 +108,30 @@ impl UnitSpec for TimerSpec {
             prescaler_held: false,
             powered: true,
             shift: None,
-            synced: 0,
+            synced_at: 0,
             edges: VecDeque::new(),
-            comparator: None,
-            trigger: TriggerTap::default(),
+            comparator_level: None,
+            adc_trigger: AdcTrigger::default(),
             deadline: NEVER,
         })
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
         use Register::*;
-        let mut registers = vec![(self.base, TccrA), (self.base + 1, TccrB), (self.timsk, Timsk), (self.tifr, Tifr)];
-        let channels = 0..self.outputs.len() as u8;
-        if self.is_wide() {
-            registers.push((self.base + 2, TccrC));
-            let compares = channels.flat_map(|channel| [OcrL(channel), OcrH(channel)]);
-            registers.extend((self.base + 4..).zip([TcntL, TcntH, IcrL, IcrH].into_iter().chain(compares)));
+        let base = self.base;
+        let mut registers = vec![(base, TccrA), (base + 1, TccrB), (self.timsk, Timsk), (self.tifr, Tifr)];
+        if self.is_16_bit() {
+            registers.extend([(base + 2, TccrC), (base + 4, TcntL), (base + 5, TcntH)]);
+            registers.extend([(base + 6, IcrL), (base + 7, IcrH)]);
+            for channel in 0..self.outputs.len() as u8 {
+                let address = base + 8 + 2 * u16::from(channel);
+                registers.extend([(address, OcrL(channel)), (address + 1, OcrH(channel))]);
+            }
         } else {
-            registers.extend((self.base + 2..).zip([TcntL].into_iter().chain(channels.map(OcrL))));
+            registers.extend([(base + 2, TcntL), (base + 3, OcrL(0)), (base + 4, OcrL(1))]);
         }
         if self.kind == TimerKind::Asynchronous {
-            registers.push((self.base + 6, Assr));
+            registers.push((base + 6, Assr));
         }
         registers
     }
@@ -113,42 +143,59 @@ impl UnitSpec for TimerSpec {
     // No `power_bit`: PRR stops the counter but not its prescaler, so the timer sees to that itself.
 }
 
-/// An edge on its way through the synchroniser. Of two that arrive together, the clock acts first.
+/// What an edge on an input pin does. Of two that arrive together, the clock acts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Edge {
+    /// An edge on Tn, which clocks the counter.
     Clock,
+    /// An edge on ICPn. It captures the count if it is the one `selected` by ICES.
     Capture { selected: bool },
 }
 
+/// An edge on its way through the synchroniser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct PendingEdge {
+    /// The cycle at which the edge takes effect.
+    at: u64,
+    edge: Edge,
+}
+
+/// An 8-bit or 16-bit timer. Its times are cycles of its clock before the prescaler.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Timer {
     spec: &'static TimerSpec,
     counter: Counter,
+    /// TCCRnA.
     control_a: u8,
+    /// TCCRnB.
     control_b: u8,
     /// TIMSKn.
     enabled: u8,
-    /// The high byte of every 16-bit access (section 16.3).
+    /// TEMP, the high byte of every 16-bit access (section 16.3).
     temp: u8,
     assr: u8,
+    /// The cycle at which the prescaler was last reset.
     prescaler_origin: u64,
+    /// Whether GTCCR holds the prescaler in reset.
     prescaler_held: bool,
+    /// Whether PRR leaves the timer on.
     powered: bool,
     /// The counter ticks every `1 << shift` cycles, if it runs from the prescaler.
     shift: Option<u8>,
-    /// The cycle up to which `counter` is true.
-    synced: u64,
-    /// In order of the cycle at which each takes effect.
-    edges: VecDeque<(u64, Edge)>,
+    /// The cycle up to which `counter` has been worked out.
+    synced_at: u64,
+    /// The edges that have yet to take effect, earliest first.
+    edges: VecDeque<PendingEdge>,
     /// The analog comparator's output, while that is the source of captures.
-    comparator: Option<bool>,
-    trigger: TriggerTap,
+    comparator_level: Option<bool>,
+    adc_trigger: AdcTrigger,
     deadline: u64,
 }
 
 impl Timer {
+    /// Brings the counter up to the cycle `now`, with the edges that have arrived by then.
     fn sync(&mut self, now: u64) {
-        while let Some((at, edge)) = self.edges.pop_front_if(|(at, _)| *at <= now) {
+        while let Some(PendingEdge { at, edge }) = self.edges.pop_front_if(|pending| pending.at <= now) {
             self.count_until(at);
             match edge {
                 Edge::Clock => self.counter.advance(1),
@@ -162,180 +209,241 @@ impl Timer {
         self.count_until(now);
     }
 
+    /// Gives the counter the prescaler's clocks up to the cycle `now`.
     fn count_until(&mut self, now: u64) {
         if let Some(shift) = self.shift {
-            let ticks = |cycle: u64| (cycle - self.prescaler_origin) >> shift;
-            if ticks(now) != ticks(self.synced) {
-                self.counter.advance(ticks(now) - ticks(self.synced));
+            let ticks = self.prescaler_ticks(now, shift) - self.prescaler_ticks(self.synced_at, shift);
+            if ticks != 0 {
+                self.counter.advance(ticks);
             }
         }
-        self.synced = now;
+        self.synced_at = now;
     }
 
-    /// The cycle of the `ticks`th timer clock from now.
+    /// The clocks that the prescaler gives from its last reset up to `cycle`, when it divides by `1 << shift`.
+    fn prescaler_ticks(&self, cycle: u64, shift: u8) -> u64 {
+        (cycle - self.prescaler_origin) >> shift
+    }
+
+    /// The cycle of the `ticks`th timer clock after the last sync.
     fn cycle_of(&self, ticks: u64) -> u64 {
-        let origin = self.prescaler_origin;
-        self.shift.map_or(NEVER, |shift| origin + ((((self.synced - origin) >> shift) + ticks) << shift))
+        let Some(shift) = self.shift else { return NEVER };
+        let tick = self.prescaler_ticks(self.synced_at, shift) + ticks;
+        self.prescaler_origin + (tick << shift)
     }
 
+    /// The cycle at which the next edge takes effect.
     fn next_edge(&self) -> u64 {
-        self.edges.front().map_or(NEVER, |&(at, _)| at)
+        self.edges.front().map_or(NEVER, |pending| pending.at)
+    }
+
+    /// The cycle at which more has happened than `ticks` timer clocks.
+    fn cycle_after(&self, ticks: u16) -> u64 {
+        self.cycle_of(u64::from(ticks) + 1).min(self.next_edge())
     }
 
     /// How the low byte of the count goes on, until it wraps or the counter does more than count.
     fn ramp(&self) -> Option<Ramp> {
-        let (low, down) = (self.counter.count as u8, self.counter.down);
-        let steps = self.counter.calm_ticks().min(if down { low } else { !low }.into());
-        let until = self.cycle_of(u64::from(steps) + 1).min(self.next_edge());
-        Some(Ramp { first_step: self.cycle_of(1), shift: self.shift?, down, until })
+        let shift = self.shift?;
+        let down = self.counter.down;
+        let low_byte = self.counter.count as u8;
+        let steps_to_wrap = if down { low_byte } else { u8::MAX - low_byte };
+        let steps = self.counter.uneventful_ticks().min(steps_to_wrap.into());
+        Some(Ramp { first_step: self.cycle_of(1), shift, down, until: self.cycle_after(steps) })
     }
 
-    /// The pin that clocks the counter, and the level that its counted edge goes to.
-    fn external_clock(&self) -> Option<(Pin, bool)> {
+    /// The pin Tn, if the counter counts its edges.
+    fn clock_pin(&self) -> Option<Pin> {
+        let is_external = self.powered && matches!(self.control_b & CS, EXTERNAL_FALLING | EXTERNAL_RISING);
         match self.spec.kind {
-            TimerKind::Narrow { clock_pin } | TimerKind::Wide { clock_pin, .. }
-                if self.control_b & 6 == 6 && self.powered =>
-            {
-                Some((clock_pin, self.control_b & 1 != 0))
+            TimerKind::EightBit { clock_pin } | TimerKind::SixteenBit { clock_pin, .. } if is_external => {
+                Some(clock_pin)
             }
             _ => None,
         }
     }
 
+    /// The pin ICPn, if its edges capture the count.
     fn capture_pin(&self) -> Option<Pin> {
+        let is_connected = self.powered && self.comparator_level.is_none();
         match self.spec.kind {
-            TimerKind::Wide { capture_pin, .. } if self.powered && self.comparator.is_none() => Some(capture_pin),
+            TimerKind::SixteenBit { capture_pin, .. } if is_connected => Some(capture_pin),
             _ => None,
         }
     }
 
+    /// The prescaler's divider as a power of two, if the prescaler clocks the counter.
+    fn selected_shift(&self) -> Option<u8> {
+        if !self.powered || self.prescaler_held || self.assr & AS2 != 0 {
+            return None;
+        }
+        let is_timer_2 = self.spec.kind == TimerKind::Asynchronous;
+        let shifts = if is_timer_2 { TIMER_2_PRESCALER_SHIFTS } else { SHARED_PRESCALER_SHIFTS };
+        let index = (self.control_b & CS).checked_sub(1)?;
+        shifts.get(usize::from(index)).copied()
+    }
+
+    /// Puts the control registers into effect: the mode, the clock and the pins.
     fn configure(&mut self, cx: &mut Context) {
+        // WGMn1:0 are bits 1 and 0 of TCCRnA, and WGMn3:2 are bits 4 and 3 of TCCRnB.
         let wgm = self.control_a & 3 | self.control_b >> 1 & 0x0c;
-        let (mode, control_a) = (WaveformMode::select(wgm, self.spec.is_wide()), self.control_a);
+        let mode = WaveformMode::select(wgm, self.spec.is_16_bit());
         self.counter.configure(mode, |channel| {
-            let action = control_a >> (6 - 2 * channel) & 3;
+            let com = self.control_a >> (6 - 2 * channel) & 3;
             let may_toggle = !mode.is_pwm() || (channel == 0 && mode.toggles_a);
-            (if action == TOGGLE && !may_toggle { 0 } else { action }, mode.is_pwm())
+            let action = if com == TOGGLE && !may_toggle { DISCONNECTED } else { com };
+            ChannelSetting { action, pwm: mode.is_pwm() }
         });
-        let shifts: &[u8] =
-            if self.spec.kind == TimerKind::Asynchronous { &[0, 3, 5, 6, 7, 8, 10] } else { &[0, 3, 6, 8, 10] };
-        let running = self.powered && !self.prescaler_held && self.assr & AS2 == 0;
-        self.shift = shifts.get(usize::from(self.control_b & 7).wrapping_sub(1)).copied().filter(|_| running);
-        let pins = [self.external_clock().map(|(pin, _)| pin), self.capture_pin()];
-        *cx.watched = pins.iter().flatten().fold(0, |set, pin| set | pin.mask());
+        self.shift = self.selected_shift();
+        *cx.watched_pins = self.clock_pin().map_or(0, Pin::mask) | self.capture_pin().map_or(0, Pin::mask);
         self.drive_pins(cx, true);
     }
 
+    /// Overrides the pins of the connected channels, and with `release_others` gives the rest back to their ports.
     fn drive_pins(&self, cx: &mut Context, release_others: bool) {
-        let owners = [Owner::Timer, Owner::Timer, Owner::Modulator];
+        let owners = [OverrideOwner::Timer, OverrideOwner::Timer, OverrideOwner::Modulator];
         for ((channel, &pin), owner) in self.counter.channels().iter().zip(self.spec.outputs).zip(owners) {
-            if channel.action != 0 {
-                cx.chip.ports.set_override(pin, owner, Override::level(channel.output));
+            if channel.action != DISCONNECTED {
+                cx.shared.ports.set_override(pin, owner, Override::level(channel.output));
             } else if release_others {
-                cx.chip.ports.set_override(pin, owner, Override::NONE);
+                cx.shared.ports.set_override(pin, owner, Override::NONE);
             }
         }
     }
 
+    /// Takes an edge at the capture input, which leaves that input `high` or low.
     fn capture_edge(&mut self, high: bool, now: u64) {
-        let cancelling = self.control_b & ICNC != 0;
-        let at = now + EDGE_DELAY + if cancelling { NOISE_SAMPLES } else { 0 };
-        let spike = |&(earlier, edge): &(u64, Edge)| edge != Edge::Clock && earlier + NOISE_SAMPLES > at;
-        match self.edges.iter().rposition(spike) {
-            Some(index) if cancelling => drop(self.edges.remove(index)),
-            _ => self.queue(at, Edge::Capture { selected: high == (self.control_b & ICES != 0) }),
+        let mut at = now + EDGE_DELAY;
+        if self.control_b & ICNC != 0 {
+            at += NOISE_SAMPLES;
+            // The noise canceller drops both edges of a spike.
+            let starts_spike = |earlier: &PendingEdge| earlier.edge != Edge::Clock && earlier.at + NOISE_SAMPLES > at;
+            if let Some(index) = self.edges.iter().rposition(starts_spike) {
+                self.edges.remove(index);
+                return;
+            }
         }
+        let captures_rising_edges = self.control_b & ICES != 0;
+        self.queue(PendingEdge { at, edge: Edge::Capture { selected: high == captures_rising_edges } });
     }
 
-    fn queue(&mut self, at: u64, edge: Edge) {
-        self.edges.insert(self.edges.partition_point(|&other| other <= (at, edge)), (at, edge));
+    /// Puts an edge into its place among those that have yet to take effect.
+    fn queue(&mut self, pending: PendingEdge) {
+        let index = self.edges.partition_point(|&other| other <= pending);
+        self.edges.insert(index, pending);
+    }
+
+    /// The flags whose rise has an effect at once: an interrupt, or a conversion of the ADC.
+    fn awaited_flags(&self) -> u8 {
+        self.enabled | self.adc_trigger.flag
     }
 
     /// Shows the synced counter to the rest of the chip, and finds the next deadline.
-    fn publish(&mut self, cx: &mut Context) {
-        for (flag, vector) in self.spec.interrupts() {
-            cx.request_interrupt(vector, self.counter.flags & self.enabled & flag != 0);
+    fn update_outputs(&mut self, cx: &mut Context) {
+        let requests = self.counter.flags & self.enabled;
+        for (&flag, vector) in self.spec.flags().iter().zip(self.spec.first_vector..) {
+            cx.request_interrupt(vector, requests & flag != 0);
         }
-        self.trigger.update(self.counter.flags, cx);
+        self.adc_trigger.update(self.counter.flags, cx);
         self.drive_pins(cx, false);
-        let awaited = self.enabled | self.trigger.flag;
+
+        let awaited = self.awaited_flags();
         self.deadline = self.counter.ticks_to_event(awaited).map_or(NEVER, |ticks| self.cycle_of(ticks));
-        if awaited & ICF != 0 || self.edges.iter().any(|&(_, edge)| edge == Edge::Clock) {
+        if awaited & ICF != 0 || self.edges.iter().any(|pending| pending.edge == Edge::Clock) {
             self.deadline = self.deadline.min(self.next_edge());
         }
     }
 
-    /// The register's value, and the high byte that reading it puts in TEMP. The counter must be synced.
-    fn value(&self, register: Register) -> (u8, Option<u8>) {
-        let latch = |word: u16| (word as u8, self.spec.is_wide().then_some((word >> 8) as u8));
+    /// What reading a register gives. The counter must be synced.
+    fn register_read(&self, register: Register) -> RegisterRead {
         let compare = |channel: u8| self.counter.channels()[usize::from(channel)].buffer.to_le_bytes();
-        match register {
-            Register::TcntL => latch(self.counter.count),
-            Register::IcrL => latch(self.counter.capture),
-            Register::TcntH | Register::IcrH => (self.temp, None),
-            Register::OcrL(channel) => (compare(channel)[0], None),
-            Register::OcrH(channel) => (compare(channel)[1], None),
-            Register::TccrA => (self.control_a, None),
-            Register::TccrB => (self.control_b, None),
-            Register::Timsk => (self.enabled, None),
-            Register::Tifr => (self.counter.flags, None),
-            Register::Assr => (self.assr, None),
-            _ => (0, None),
-        }
+        let value = match register {
+            Register::TcntL if self.spec.is_16_bit() => return RegisterRead::latching(self.counter.count),
+            Register::IcrL => return RegisterRead::latching(self.counter.capture),
+            Register::TcntL => self.counter.count as u8,
+            Register::TcntH | Register::IcrH => self.temp,
+            Register::OcrL(channel) => compare(channel)[0],
+            Register::OcrH(channel) => compare(channel)[1],
+            Register::TccrA => self.control_a,
+            Register::TccrB => self.control_b,
+            Register::Timsk => self.enabled,
+            Register::Tifr => self.counter.flags,
+            Register::Assr => self.assr,
+            _ => 0,
+        };
+        RegisterRead::byte(value)
+    }
+
+    /// Forces a match on each channel whose FOCnx bit is set in `value`.
+    fn force_matches(&mut self, value: u8) {
+        self.counter.force_match(|channel| value & (FOCA >> channel) != 0);
     }
 }
 
 impl Unit for Timer {
     fn peek(&self, register: Register, _: &Context) -> Reading {
-        let (value, latched) = self.value(register);
-        let reading = Reading::status(value).with_side_effect(latched.is_some_and(|high| high != self.temp));
+        let RegisterRead { value, latched } = self.register_read(register);
+        let changes_temp = latched.is_some_and(|high| high != self.temp);
+        let reading = Reading::status(value).with_side_effect(changes_temp);
         match register {
-            Register::TcntL => Reading { ramp: self.ramp(), ..reading.until(self.cycle_of(1).min(self.next_edge())) },
+            Register::TcntL => Reading { ramp: self.ramp(), ..reading.until(self.cycle_after(0)) },
             Register::IcrL => reading.until(self.next_edge()),
-            Register::Tifr => {
-                reading.until(self.cycle_of(u64::from(self.counter.calm_ticks()) + 1).min(self.next_edge()))
-            }
+            Register::Tifr => reading.until(self.cycle_after(self.counter.uneventful_ticks())),
             Register::TccrA | Register::TccrB | Register::TccrC | Register::Timsk => Reading::setting(value),
-            Register::OcrL(_) if !self.spec.is_wide() => Reading::setting(value),
+            Register::OcrL(_) if !self.spec.is_16_bit() => Reading::setting(value),
             _ => reading,
         }
     }
 
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
         self.sync(cx.now);
-        let (value, latched) = self.value(register);
-        self.temp = latched.unwrap_or(self.temp);
-        value
+        let read = self.register_read(register);
+        if let Some(high) = read.latched {
+            self.temp = high;
+        }
+        read.value
     }
 
     fn write(&mut self, register: Register, value: u8, cx: &mut Context) {
-        let wide = self.spec.is_wide();
-        let unchanged = matches!(register, Register::TccrA | Register::TccrB) && self.value(register).0 == value;
-        if unchanged || !self.powered {
+        let is_unchanged = match register {
+            Register::TccrA => value == self.control_a,
+            Register::TccrB => value == self.control_b,
+            _ => false,
+        };
+        if is_unchanged || !self.powered {
             return;
         }
         self.sync(cx.now);
         let word = u16::from_le_bytes([value, self.temp]);
         match register {
             Register::TccrA => {
-                self.control_a = value & if self.spec.outputs.len() == 3 { 0xff } else { 0xf3 };
+                let existing_bits = if self.spec.outputs.len() == 3 { 0xff } else { 0xf3 };
+                self.control_a = value & existing_bits;
                 self.configure(cx);
             }
+            Register::TccrB if self.spec.is_16_bit() => {
+                self.control_b = value & 0xdf;
+                self.configure(cx);
+            }
+            // An 8-bit timer has no TCCRnC, and has its FOCnx bits here.
             Register::TccrB => {
-                self.control_b = value & if wide { 0xdf } else { 0x0f };
+                self.control_b = value & 0x0f;
                 self.configure(cx);
-                self.counter.force(|channel| !wide && value & 0x80 >> channel != 0);
+                self.force_matches(value);
             }
-            Register::TccrC => self.counter.force(|channel| value & 0x80 >> channel != 0),
+            Register::TccrC => self.force_matches(value),
             Register::TcntH | Register::IcrH | Register::OcrH(_) => self.temp = value,
-            Register::TcntL => (self.counter.count, self.counter.blocked) = (word, true),
+            Register::TcntL => self.counter.set_count(word),
             // ICRn can be written only while it is TOP (section 16.6).
             Register::IcrL if self.counter.mode.top == Top::Capture => self.counter.capture = word,
             Register::OcrL(channel) => self.counter.set_compare(channel, word),
-            Register::Timsk => self.enabled = self.spec.interrupts().fold(0, |bits, (flag, _)| bits | value & flag),
+            Register::Timsk => {
+                let existing_bits = self.spec.flags().iter().fold(0, |bits, flag| bits | flag);
+                self.enabled = value & existing_bits;
+            }
             Register::Tifr => self.counter.flags &= !value,
             Register::Assr => {
-                self.assr = value & 0x60;
+                self.assr = value & (EXCLK | AS2);
                 if value & AS2 != 0 {
                     cx.not_modelled("timer 2 on a watch crystal (AS2)");
                 }
@@ -343,7 +451,7 @@ impl Unit for Timer {
             }
             _ => {}
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
@@ -356,30 +464,33 @@ impl Unit for Timer {
 
     fn on_deadline(&mut self, cx: &mut Context) {
         self.sync(cx.now);
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, vector: u8, cx: &mut Context) {
         self.sync(cx.now);
         self.counter.flags &= !self.spec.flag_of(vector);
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn pins_changed(&mut self, flipped: u128, cx: &mut Context) {
-        if !cx.chip.system.runs(self.spec.clock()) {
+        if !cx.shared.system.runs(self.spec.clock()) {
             return;
         }
         self.sync(cx.now);
-        let clocked = self
-            .external_clock()
-            .is_some_and(|(pin, level)| flipped & pin.mask() != 0 && cx.chip.ports.is_high(pin) == level);
-        if clocked {
-            self.queue(cx.now + EDGE_DELAY, Edge::Clock);
+        let ports = &cx.shared.ports;
+        let counts_rising_edges = self.control_b & CS == EXTERNAL_RISING;
+        let is_clocked =
+            self.clock_pin().is_some_and(|pin| flipped & pin.mask() != 0 && ports.is_high(pin) == counts_rising_edges);
+        if is_clocked {
+            self.queue(PendingEdge { at: cx.now + EDGE_DELAY, edge: Edge::Clock });
         }
-        if let Some(pin) = self.capture_pin().filter(|pin| flipped & pin.mask() != 0) {
-            self.capture_edge(cx.chip.ports.is_high(pin), cx.now);
+        if let Some(pin) = self.capture_pin()
+            && flipped & pin.mask() != 0
+        {
+            self.capture_edge(ports.is_high(pin), cx.now);
         }
-        if clocked || (self.enabled | self.trigger.flag) & ICF != 0 {
+        if is_clocked || self.awaited_flags() & ICF != 0 {
             self.deadline = self.deadline.min(self.next_edge());
         }
     }
@@ -391,23 +502,29 @@ impl Unit for Timer {
         self.sync(cx.now);
         match signal {
             Signal::ComparatorCapture(level) if self.spec.base == TIMER_1 => {
-                if let (Some(_), Some(high)) = (std::mem::replace(&mut self.comparator, level), level)
+                // Connecting the comparator is no edge.
+                let was_connected = self.comparator_level.is_some();
+                self.comparator_level = level;
+                if let Some(high) = level
+                    && was_connected
                     && self.powered
-                    && cx.chip.system.runs(self.spec.clock())
+                    && cx.shared.system.runs(self.spec.clock())
                 {
                     self.capture_edge(high, cx.now);
                 }
             }
             Signal::PrescalerReset { timer2, held } if timer2 == (self.spec.kind == TimerKind::Asynchronous) => {
-                (self.prescaler_origin, self.prescaler_held) = (cx.now, held);
+                self.prescaler_origin = cx.now;
+                self.prescaler_held = held;
             }
-            Signal::TriggerSelected(vector) => {
-                self.trigger = TriggerTap::on(vector.map_or(0, |v| self.spec.flag_of(v)))
+            Signal::AdcTriggerSelected(vector) => {
+                let flag = vector.map_or(0, |vector| self.spec.flag_of(vector));
+                self.adc_trigger = AdcTrigger::new(flag);
             }
-            Signal::ClocksChanged => self.powered = cx.chip.system.is_powered(self.spec.power_bit),
+            Signal::ClocksChanged => self.powered = cx.shared.system.is_powered(self.spec.power_bit),
             _ => return,
         }
         self.configure(cx);
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 }

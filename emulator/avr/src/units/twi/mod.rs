@@ -3,14 +3,15 @@
 //! It works at its pins alone. A line with no pull-up at all counts as high, because Wokwi needs none.
 
 mod master;
+mod status;
 mod transfer;
 
-use master::{Figure, Generator, Move};
+use master::{Generator, LineChange, Waveform};
 use transfer::{Role, Transfer};
 
 use super::{Context, Reading, Register, Unit, UnitSpec, bit_if};
 use crate::clock::NEVER;
-use crate::pins::{Override, Owner, Pin};
+use crate::pins::{Override, OverrideOwner, Pin};
 use crate::units::system::SleepMode;
 
 // TWCR.
@@ -21,15 +22,15 @@ const TWSTO: u8 = 1 << 4;
 const TWWC: u8 = 1 << 3;
 const TWEN: u8 = 1 << 2;
 const TWIE: u8 = 1 << 0;
-// Statuses.
-const BUS_ERROR: u8 = 0x00;
-const STARTED: u8 = 0x08;
-const RESTARTED: u8 = 0x10;
-const SLAVE_STOPPED: u8 = 0xa0;
-const NO_STATUS: u8 = 0xf8;
+// TWAR.
+const TWA: u8 = 0xfe;
+const TWGCE: u8 = 1 << 0;
+// TWSR.
+const TWPS: u8 = 0x03;
 
 const POWER_BIT: u8 = 7;
 
+/// The TWI's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TwiSpec {
     pub vector: u8,
@@ -42,7 +43,7 @@ impl UnitSpec for TwiSpec {
         Box::new(Twi {
             spec: self,
             control: 0,
-            status: NO_STATUS,
+            status: status::NO_INFO,
             bit_rate: 0,
             prescaler: 0,
             address: 0xfe,
@@ -54,185 +55,249 @@ impl UnitSpec for TwiSpec {
 
     fn registers(&self) -> Vec<(u16, Register)> {
         use Register::*;
-        (0xb8..).zip([Twbr, Twsr, Twar, Twdr, Twcr, Twamr]).collect()
+        vec![(0xb8, Twbr), (0xb9, Twsr), (0xba, Twar), (0xbb, Twdr), (0xbc, Twcr), (0xbd, Twamr)]
     }
 
     fn power_bit(&self) -> Option<u8> {
         Some(POWER_BIT)
     }
 
-    /// A slave hears its address on the bus's own clock.
+    /// The TWI ends every sleep, because a slave receives its address on the bus's own clock.
     fn wakes_from(&self, _: SleepMode) -> bool {
         true
     }
 }
 
-/// Everything that disabling the TWI forgets.
+/// What the TWI knows of the bus and does to it. Disabling the TWI forgets all of this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct BusState {
+    /// Whether SCL was low when it was last looked at.
     scl_low: bool,
+    /// Whether SDA was low when it was last looked at.
     sda_low: bool,
-    /// Between a START and a STOP.
+    /// Whether the bus is between a START and a STOP.
     busy: bool,
+    /// Whether the chip pulls SCL low as a master.
     pulls_clock: bool,
+    /// Whether the chip pulls SDA low.
     pulls_data: bool,
     transfer: Transfer,
+    /// The waveform that the chip is making as a master.
     generator: Option<Generator>,
+}
+
+impl BusState {
+    /// A bus with these levels, in which the chip takes no part.
+    fn released(scl_low: bool, sda_low: bool) -> Self {
+        Self { scl_low, sda_low, ..Self::default() }
+    }
+
+    /// Whether the chip is making a START or a STOP.
+    fn is_making_condition(&self) -> bool {
+        self.generator.is_some_and(|generator| generator.waveform != Waveform::Bit)
+    }
+
+    /// Whether a master could make a START.
+    fn is_idle(&self) -> bool {
+        !self.busy && self.generator.is_none() && !self.scl_low && !self.sda_low
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Twi {
     spec: &'static TwiSpec,
+    /// TWCR.
     control: u8,
+    /// The status that TWSR shows while TWINT is set.
     status: u8,
+    /// TWBR.
     bit_rate: u8,
+    /// The TWPS bits of TWSR.
     prescaler: u8,
+    /// TWAR.
     address: u8,
+    /// TWAMR.
     address_mask: u8,
     /// TWDR, which is also the shift register.
     data: u8,
     bus: BusState,
 }
 
+/// Whether something pulls a line low. One that floats counts as high.
+fn is_pulled_low(pin: Pin, cx: &Context) -> bool {
+    !cx.shared.ports.is_high(pin) && cx.outside.microvolts(pin).is_some()
+}
+
 impl Twi {
+    /// The ticks in half a period of a master's SCL (section 22.5.2).
     fn half_period(&self) -> u64 {
         8 + (u64::from(self.bit_rate) << (2 * self.prescaler))
     }
 
-    fn begin(&mut self, figure: Figure, now: u64) {
-        self.bus.generator = Some(Generator::begin(figure, now + self.half_period()));
+    /// Starts to make a waveform as a master.
+    fn begin(&mut self, waveform: Waveform, now: u64) {
+        self.bus.generator = Some(Generator::begin(waveform, now + self.half_period()));
     }
 
-    fn report(&mut self, status: u8) {
-        (self.status, self.control) = (status, self.control | TWINT);
+    /// Gives firmware a status, and raises TWINT.
+    fn raise_status(&mut self, status: u8) {
+        self.status = status;
+        self.control |= TWINT;
     }
 
-    fn is_low(pin: Pin, cx: &Context) -> bool {
-        !cx.chip.ports.is_high(pin) && cx.outside.microvolts(pin).is_some()
-    }
-
-    fn present_bit(&mut self) {
+    /// Puts the top bit of TWDR on SDA, if the chip is sending.
+    fn output_next_bit(&mut self) {
         self.bus.pulls_data = self.bus.transfer.sending && self.data & 0x80 == 0;
     }
 
-    /// Firmware has cleared TWINT, or written TWCR while it was clear.
+    /// Does what TWCR asks for, after a write that left TWINT clear. `resumed` tells whether that write cleared it.
     fn proceed(&mut self, resumed: bool, now: u64) {
         match self.bus.transfer.role {
             Role::Master if !resumed => {}
             Role::Master if self.control & TWSTO != 0 => {
                 self.bus.pulls_data = true;
-                self.begin(Figure::Stop, now);
+                self.begin(Waveform::Stop, now);
             }
-            Role::Master if self.control & TWSTA != 0 => self.begin(Figure::RepeatedStart, now),
+            Role::Master if self.control & TWSTA != 0 => self.begin(Waveform::RepeatedStart, now),
             Role::Master => {
-                self.present_bit();
-                self.begin(Figure::Bit, now);
+                self.output_next_bit();
+                self.begin(Waveform::Bit, now);
             }
             // For a slave, TWSTO only lets go of the bus (section 22.9.2).
             _ if self.control & TWSTO != 0 => {
                 self.control &= !TWSTO;
-                self.bus = BusState { scl_low: self.bus.scl_low, sda_low: self.bus.sda_low, ..BusState::default() };
+                self.bus = BusState::released(self.bus.scl_low, self.bus.sda_low);
             }
-            _ if resumed => self.present_bit(),
+            _ if resumed => self.output_next_bit(),
             _ => {}
         }
     }
 
-    fn start_or_stop(&mut self, is_start: bool) {
+    /// Takes a START or a STOP on the bus: a change of SDA while SCL is high.
+    fn on_start_or_stop(&mut self, is_start: bool) {
         let Transfer { role, addressing, clocks, .. } = self.bus.transfer;
         self.bus.busy = is_start;
-        if self.bus.generator.is_some_and(|it| it.figure != Figure::Bit) && role == Role::Master {
+        if role == Role::Master && self.bus.is_making_condition() {
             return;
         }
         self.bus.generator = None;
-        // The clock pulse that carries a START or a STOP looks like the first of a byte.
         match role {
-            Role::Bystander => {}
+            Role::NotAddressed => {}
             Role::Slave if addressing => {}
-            Role::Slave if clocks <= 1 => self.report(SLAVE_STOPPED),
-            _ => self.report(BUS_ERROR),
+            // The clock pulse that carries a START or a STOP looks like the first of a byte.
+            Role::Slave if clocks <= 1 => self.raise_status(status::SR_STOP),
+            _ => self.raise_status(status::BUS_ERROR),
         }
         self.bus.transfer = if is_start { Transfer::started(Role::Slave) } else { Transfer::default() };
-        (self.bus.pulls_clock, self.bus.pulls_data) = (false, false);
+        self.bus.pulls_clock = false;
+        self.bus.pulls_data = false;
     }
 
-    fn clock_rose(&mut self, now: u64) {
-        let (next, bus) = (now + self.half_period(), &mut self.bus);
-        bus.generator.iter_mut().for_each(|generator| generator.clock_rose(next));
-        let transfer = &mut bus.transfer;
-        if transfer.role == Role::Bystander || bus.generator.is_some_and(|it| it.figure != Figure::Bit) {
+    /// Takes a rise of SCL, at which SDA is sampled.
+    fn on_clock_rise(&mut self, now: u64) {
+        let half_period = self.half_period();
+        let bus = &mut self.bus;
+        if let Some(generator) = &mut bus.generator {
+            generator.clock_rose(now + half_period);
+        }
+        if bus.transfer.role == Role::NotAddressed || bus.is_making_condition() {
             return;
         }
-        // A master that lets SDA go and finds it low has lost (section 22.4).
-        let speaks = transfer.sending == (transfer.clocks < 8);
-        if transfer.role == Role::Master && speaks && bus.sda_low && !bus.pulls_data {
-            (transfer.role, transfer.sending, transfer.lost, bus.generator) = (Role::Slave, false, true, None);
+
+        let transfer = &mut bus.transfer;
+        let is_data_bit = transfer.clocks < 8;
+        // The sender has SDA for the data bits, and the receiver for the ninth.
+        let has_data_line = transfer.sending == is_data_bit;
+        // A master that lets SDA go and finds it low has lost arbitration (section 22.4).
+        if transfer.role == Role::Master && has_data_line && bus.sda_low && !bus.pulls_data {
+            transfer.role = Role::Slave;
+            transfer.sending = false;
+            transfer.lost_arbitration = true;
+            bus.generator = None;
         }
-        if transfer.clocks < 8 {
+        if is_data_bit {
             self.data = self.data << 1 | u8::from(!bus.sda_low);
         }
-        transfer.acknowledged = bus.sda_low;
+        transfer.ack_on_bus = bus.sda_low;
         transfer.clocks += 1;
     }
 
-    fn clock_fell(&mut self) {
-        let (transfer, enabled) = (&mut self.bus.transfer, self.control & TWEA != 0);
+    /// Takes a fall of SCL, after which SDA may change.
+    fn on_clock_fall(&mut self) {
+        let ack_enabled = self.control & TWEA != 0;
+        let transfer = &mut self.bus.transfer;
         match transfer.clocks {
             0 => {}
-            1..8 => self.present_bit(),
+            1..8 => self.output_next_bit(),
             8 => {
-                let wanted = if transfer.addressing && transfer.role == Role::Slave {
-                    transfer.general_call = self.data == 0 && self.address & 1 != 0;
-                    transfer.general_call || (self.data ^ self.address) & !self.address_mask & 0xfe == 0
+                let is_for_this_chip = if transfer.addressing && transfer.role == Role::Slave {
+                    transfer.general_call = self.data == 0 && self.address & TWGCE != 0;
+                    let is_own_address = (self.data ^ self.address) & !self.address_mask & TWA == 0;
+                    transfer.general_call || is_own_address
                 } else {
-                    !transfer.sending && !transfer.lost
+                    !transfer.sending && !transfer.lost_arbitration
                 };
-                transfer.acknowledges = wanted && enabled;
-                self.bus.pulls_data = transfer.acknowledges;
+                transfer.ack_sent = is_for_this_chip && ack_enabled;
+                self.bus.pulls_data = transfer.ack_sent;
             }
             _ => {
                 self.bus.pulls_data = false;
-                if let Some(status) = transfer.finish_byte(self.data, enabled) {
+                let status = transfer.finish_byte(self.data, ack_enabled);
+                if let Some(status) = status {
                     self.bus.generator = None;
-                    self.report(status);
+                    self.raise_status(status);
                 }
             }
         }
     }
 
-    fn publish(&mut self, cx: &mut Context) {
-        let (enabled, waiting) = (self.control & TWEN != 0, self.control & TWINT != 0);
-        let idle = !self.bus.busy && self.bus.generator.is_none() && !self.bus.scl_low && !self.bus.sda_low;
-        if enabled && !waiting && idle && self.control & TWSTA != 0 {
-            self.begin(Figure::Start, cx.now);
+    /// Makes a START that was waiting for the bus, requests the interrupt, and drives the lines.
+    fn update_outputs(&mut self, cx: &mut Context) {
+        let enabled = self.control & TWEN != 0;
+        let awaits_firmware = self.control & TWINT != 0;
+        if enabled && !awaits_firmware && self.bus.is_idle() && self.control & TWSTA != 0 {
+            self.begin(Waveform::Start, cx.now);
         }
-        cx.request_interrupt(self.spec.vector, waiting && self.control & TWIE != 0);
+        cx.request_interrupt(self.spec.vector, awaits_firmware && self.control & TWIE != 0);
+
         // While TWINT is set, a low SCL is held low, unless the chip has just lost the bus.
-        let stretches = waiting && self.bus.scl_low && ![0x38, BUS_ERROR].contains(&self.status);
-        for (pin, low) in [(self.spec.scl, self.bus.pulls_clock || stretches), (self.spec.sda, self.bus.pulls_data)] {
-            cx.chip.ports.set_override(
-                pin,
-                Owner::Serial,
-                if enabled { Override::open_drain(low) } else { Override::NONE },
-            );
-        }
-        *cx.watched = if enabled { self.spec.scl.mask() | self.spec.sda.mask() } else { 0 };
+        let has_lost_bus = matches!(self.status, status::MT_ARB_LOST | status::BUS_ERROR);
+        let stretches_clock = awaits_firmware && self.bus.scl_low && !has_lost_bus;
+        let line = |low: bool| if enabled { Override::open_drain(low) } else { Override::NONE };
+        let ports = &mut cx.shared.ports;
+        ports.set_override(self.spec.scl, OverrideOwner::Serial, line(self.bus.pulls_clock || stretches_clock));
+        ports.set_override(self.spec.sda, OverrideOwner::Serial, line(self.bus.pulls_data));
+        *cx.watched_pins = if enabled { self.spec.scl.mask() | self.spec.sda.mask() } else { 0 };
     }
 
+    /// Writes TWCR.
     fn write_control(&mut self, value: u8, cx: &Context) {
         let before = self.control;
-        self.control = value & (TWEA | TWSTA | TWSTO | TWEN | TWIE) | before & (TWWC | TWINT & !value);
+        // TWWC is read-only, and writing a one clears TWINT.
+        let kept_flags = before & TWWC | before & TWINT & !value;
+        self.control = value & (TWEA | TWSTA | TWSTO | TWEN | TWIE) | kept_flags;
         if (before ^ value) & TWEN != 0 {
-            self.bus = BusState {
-                scl_low: Self::is_low(self.spec.scl, cx),
-                sda_low: Self::is_low(self.spec.sda, cx),
-                ..BusState::default()
-            };
+            self.bus = BusState::released(is_pulled_low(self.spec.scl, cx), is_pulled_low(self.spec.sda, cx));
         }
         // A STOP that is under way goes on, whatever is written.
-        self.control |= bit_if(self.bus.generator.is_some_and(|it| it.figure == Figure::Stop), TWSTO);
+        let is_stopping = self.bus.generator.is_some_and(|generator| generator.waveform == Waveform::Stop);
+        self.control |= bit_if(is_stopping, TWSTO);
         if self.control & (TWEN | TWINT) == TWEN {
             self.proceed(before & TWINT != 0, cx.now);
+        }
+    }
+
+    /// Goes on after the last change of a master's waveform.
+    fn finish_waveform(&mut self, waveform: Waveform, now: u64) {
+        self.bus.generator = None;
+        match waveform {
+            Waveform::Start => self.raise_status(status::START),
+            Waveform::RepeatedStart => self.raise_status(status::REP_START),
+            Waveform::Bit => self.begin(Waveform::Bit, now),
+            Waveform::Stop => {
+                self.control &= !TWSTO;
+                self.bus.transfer = Transfer::default();
+            }
         }
     }
 }
@@ -242,7 +307,8 @@ impl Unit for Twi {
         match register {
             Register::Twbr => Reading::setting(self.bit_rate),
             Register::Twsr => {
-                Reading::setting(if self.control & TWINT != 0 { self.status } else { NO_STATUS } | self.prescaler)
+                let status = if self.control & TWINT != 0 { self.status } else { status::NO_INFO };
+                Reading::setting(status | self.prescaler)
             }
             Register::Twar => Reading::setting(self.address),
             Register::Twamr => Reading::setting(self.address_mask),
@@ -254,52 +320,58 @@ impl Unit for Twi {
     fn write(&mut self, register: Register, value: u8, cx: &mut Context) {
         match register {
             Register::Twbr => self.bit_rate = value,
-            Register::Twsr => self.prescaler = value & 3,
+            Register::Twsr => self.prescaler = value & TWPS,
             Register::Twar => self.address = value,
-            Register::Twamr => self.address_mask = value & 0xfe,
+            Register::Twamr => self.address_mask = value & TWA,
             Register::Twdr if self.control & TWINT == 0 => self.control |= TWWC,
-            Register::Twdr => (self.data, self.control) = (value, self.control & !TWWC),
+            Register::Twdr => {
+                self.data = value;
+                self.control &= !TWWC;
+            }
             _ => self.write_control(value, cx),
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
-        self.bus.generator.map_or(NEVER, |generator| generator.next)
+        self.bus.generator.map_or(NEVER, |generator| generator.next_change_at)
     }
 
     fn on_deadline(&mut self, cx: &mut Context) {
         let half_period = self.half_period();
         let Some(generator) = &mut self.bus.generator else { return };
-        let (figure, (due, last)) = (generator.figure, generator.step(half_period));
-        match due {
-            Move::ReleaseClock | Move::PullClock => self.bus.pulls_clock = due == Move::PullClock,
-            Move::ReleaseData => self.bus.pulls_data = false,
-            Move::PullData => (self.bus.pulls_data, self.bus.transfer) = (true, Transfer::started(Role::Master)),
-        }
-        if last {
-            self.bus.generator = None;
-            match figure {
-                Figure::Start => self.report(STARTED),
-                Figure::RepeatedStart => self.report(RESTARTED),
-                Figure::Bit => self.begin(Figure::Bit, cx.now),
-                Figure::Stop => (self.control, self.bus.transfer) = (self.control & !TWSTO, Transfer::default()),
+        let change = generator.take_change(half_period);
+        match change {
+            LineChange::ReleaseClock => self.bus.pulls_clock = false,
+            LineChange::PullClock => self.bus.pulls_clock = true,
+            LineChange::ReleaseData => self.bus.pulls_data = false,
+            LineChange::PullData => {
+                self.bus.pulls_data = true;
+                self.bus.transfer = Transfer::started(Role::Master);
             }
         }
-        self.publish(cx);
+        if generator.is_finished() {
+            let waveform = generator.waveform;
+            self.finish_waveform(waveform, cx.now);
+        }
+        self.update_outputs(cx);
     }
 
     fn pins_changed(&mut self, _: u128, cx: &mut Context) {
-        let (scl_low, sda_low) = (Self::is_low(self.spec.scl, cx), Self::is_low(self.spec.sda, cx));
-        let before = self.bus;
-        (self.bus.scl_low, self.bus.sda_low) = (scl_low, sda_low);
-        match (before.scl_low, scl_low) {
-            _ if !cx.chip.system.is_powered(POWER_BIT) => {}
-            (true, false) => self.clock_rose(cx.now),
-            (false, true) => self.clock_fell(),
-            (false, false) if sda_low != before.sda_low => self.start_or_stop(sda_low),
-            _ => {}
+        let scl_low = is_pulled_low(self.spec.scl, cx);
+        let sda_low = is_pulled_low(self.spec.sda, cx);
+        let scl_was_low = self.bus.scl_low;
+        let sda_changed = sda_low != self.bus.sda_low;
+        self.bus.scl_low = scl_low;
+        self.bus.sda_low = sda_low;
+        if cx.shared.system.is_powered(POWER_BIT) {
+            match (scl_was_low, scl_low) {
+                (true, false) => self.on_clock_rise(cx.now),
+                (false, true) => self.on_clock_fall(),
+                (false, false) if sda_changed => self.on_start_or_stop(sda_low),
+                _ => {}
+            }
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 }

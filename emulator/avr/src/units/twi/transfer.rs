@@ -1,63 +1,99 @@
 //! The TWI's place in a transfer, and the status that each byte ends with (tables 22-2 to 22-5).
 
-/// What the chip is on the bus.
+use super::status::{self, ack_or_nack};
+
+/// The part that the chip takes in a transfer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Role {
-    /// It takes no part until the next START.
+    /// The chip takes no part until the next START.
     #[default]
-    Bystander,
+    NotAddressed,
     Master,
-    /// It is hearing an address, or has been addressed.
+    /// The chip is receiving an address, or has been addressed.
     Slave,
 }
 
+/// How far a transfer has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Transfer {
     pub role: Role,
-    /// The byte under way is the address.
+    /// Whether the byte under way is the address.
     pub addressing: bool,
-    /// The chip sends the byte under way.
+    /// Whether the chip sends the byte under way.
     pub sending: bool,
-    /// Rises of SCL in this byte, from 0 to 9.
+    /// The rises of SCL in this byte, from 0 to 9.
     pub clocks: u8,
-    /// The ninth bit was low on the bus.
-    pub acknowledged: bool,
-    /// The chip itself pulled the ninth bit low.
-    pub acknowledges: bool,
+    /// Whether the ninth bit was low on the bus.
+    pub ack_on_bus: bool,
+    /// Whether the chip itself pulled the ninth bit low.
+    pub ack_sent: bool,
+    /// Whether the chip was addressed by the general call.
     pub general_call: bool,
-    /// It lost arbitration during this byte.
-    pub lost: bool,
+    /// Whether the chip lost arbitration during this byte.
+    pub lost_arbitration: bool,
 }
 
 impl Transfer {
-    /// Just after a START.
+    /// A transfer just after its START.
     pub fn started(role: Role) -> Self {
         Self { role, addressing: true, sending: role == Role::Master, ..Self::default() }
     }
 
-    /// Ends a byte, and gives its status if firmware is to hear of it. `more` is TWEA.
-    pub fn finish_byte(&mut self, byte: u8, more: bool) -> Option<u8> {
-        let Self { role, addressing, sending, acknowledged, acknowledges, general_call, lost, .. } = *self;
-        let read = byte & 1 != 0;
-        // Each status for a refused byte is 8 above the one for an acknowledged byte.
-        let by_ack = |status: u8, ack: bool| if ack { status } else { status + 8 };
-        let (status, goes_on) = match role {
-            Role::Master if addressing => (Some(by_ack(if read { 0x40 } else { 0x18 }, acknowledged)), true),
-            Role::Master => (Some(by_ack(if sending { 0x28 } else { 0x50 }, acknowledged)), true),
-            Role::Slave if addressing && acknowledges => {
-                let status =
-                    [(read, 0xa8), (general_call, 0x70)].iter().find(|(is, _)| *is).map_or(0x60, |&(_, status)| status);
-                (Some(by_ack(status, !lost)), true)
-            }
-            _ if lost => (Some(0x38), false),
-            Role::Slave if addressing => (None, false),
-            Role::Slave if sending && acknowledged && !more => (Some(0xc8), false),
-            Role::Slave if sending => (Some(by_ack(0xb8, acknowledged)), acknowledged),
-            Role::Slave => (Some(by_ack(if general_call { 0x90 } else { 0x80 }, acknowledges)), acknowledges),
-            Role::Bystander => (None, false),
-        };
-        let sending = if addressing { read != (role == Role::Master) } else { sending };
-        *self = if goes_on { Self { role, sending, general_call, ..Self::default() } } else { Self::default() };
+    /// Ends a byte, and gives its status if firmware is to hear of it. `ack_enabled` is TWEA.
+    pub fn finish_byte(&mut self, byte: u8, ack_enabled: bool) -> Option<u8> {
+        // The low bit of an address says whether the master reads.
+        let master_reads = byte & 1 != 0;
+        let status = self.status(master_reads, ack_enabled);
+        if self.goes_on(ack_enabled) {
+            let sending = match self.role {
+                _ if !self.addressing => self.sending,
+                Role::Master => !master_reads,
+                _ => master_reads,
+            };
+            *self = Self { role: self.role, sending, general_call: self.general_call, ..Self::default() };
+        } else {
+            *self = Self::default();
+        }
         status
+    }
+
+    /// The status that the byte under way ends with, if any.
+    fn status(&self, master_reads: bool, ack_enabled: bool) -> Option<u8> {
+        let status = match self.role {
+            Role::Master if self.addressing && master_reads => ack_or_nack(status::MR_SLA_ACK, self.ack_on_bus),
+            Role::Master if self.addressing => ack_or_nack(status::MT_SLA_ACK, self.ack_on_bus),
+            Role::Master if self.sending => ack_or_nack(status::MT_DATA_ACK, self.ack_on_bus),
+            Role::Master => ack_or_nack(status::MR_DATA_ACK, self.ack_on_bus),
+            Role::Slave if self.addressing && self.ack_sent => {
+                let status = if master_reads {
+                    status::ST_SLA_ACK
+                } else if self.general_call {
+                    status::SR_GCALL_ACK
+                } else {
+                    status::SR_SLA_ACK
+                };
+                status::addressed(status, self.lost_arbitration)
+            }
+            _ if self.lost_arbitration => status::MT_ARB_LOST,
+            Role::Slave if self.addressing => return None,
+            Role::Slave if self.sending && self.ack_on_bus && !ack_enabled => status::ST_LAST_DATA,
+            Role::Slave if self.sending => ack_or_nack(status::ST_DATA_ACK, self.ack_on_bus),
+            Role::Slave if self.general_call => ack_or_nack(status::SR_GCALL_DATA_ACK, self.ack_sent),
+            Role::Slave => ack_or_nack(status::SR_DATA_ACK, self.ack_sent),
+            Role::NotAddressed => return None,
+        };
+        Some(status)
+    }
+
+    /// Whether the chip still takes part after the byte under way.
+    fn goes_on(&self, ack_enabled: bool) -> bool {
+        match self.role {
+            Role::Master => true,
+            Role::Slave if self.addressing => self.ack_sent,
+            Role::Slave if self.lost_arbitration => false,
+            Role::Slave if self.sending => self.ack_on_bus && ack_enabled,
+            Role::Slave => self.ack_sent,
+            Role::NotAddressed => false,
+        }
     }
 }

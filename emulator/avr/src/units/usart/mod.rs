@@ -5,14 +5,14 @@
 mod receiver;
 mod transmitter;
 
-use receiver::{Buffer, Progress, Received, Sampler};
-use transmitter::Frame;
+use receiver::{Progress, ReceiveBuffer, ReceivedFrame, Sampler};
+use transmitter::OutgoingFrame;
 
-use super::shifter::{self, Shifter};
+use super::shift_register::{ShiftRegister, SpiMode};
 use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::clock::NEVER;
 use crate::outside::{ChipEvent, FrameFormat, Reception, SerialPort};
-use crate::pins::{Override, Owner, Pin};
+use crate::pins::{Override, OverrideOwner, Pin};
 
 // UCSRnA. The three interrupt enables of UCSRnB are in the places of their flags.
 const RXC: u8 = 1 << 7;
@@ -29,20 +29,33 @@ const TXEN: u8 = 1 << 3;
 const UCSZ2: u8 = 1 << 2;
 const RXB8: u8 = 1 << 1;
 const TXB8: u8 = 1 << 0;
-// UMSELn, in UCSRnC.
+// UCSRnC.
+const UPM1: u8 = 1 << 5;
+const UPM0: u8 = 1 << 4;
+const USBS: u8 = 1 << 3;
+const UCSZ1_0: u8 = 3 << 1;
+// UCSRnC in master SPI mode.
+const UDORD: u8 = 1 << 2;
+const UCPHA: u8 = 1 << 1;
+const UCPOL: u8 = 1 << 0;
+// The values of UMSELn, in the top two bits of UCSRnC.
 const SYNCHRONOUS: u8 = 1;
 const MASTER_SPI: u8 = 3;
 
+/// A USART's row in a chip's table.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct UsartSpec {
+    /// The n of USARTn.
     pub number: u8,
     /// The address of UCSRnA.
     pub base: u16,
-    /// The first of its vectors, which go: receive complete, data register empty, transmit complete.
+    /// The first of the USART's vectors, which go: receive complete, data register empty, transmit complete.
     pub first_vector: u8,
     pub rx: Pin,
     pub tx: Pin,
+    /// The pin XCKn.
     pub clock: Pin,
+    /// The number of the USART's bit in PRR1:PRR0.
     pub power_bit: u8,
 }
 
@@ -54,12 +67,12 @@ impl UnitSpec for UsartSpec {
             control_b: 0,
             control_c: 0x06,
             baud: 0,
-            waiting: None,
-            sending: Sending::Idle,
-            shifter: Shifter { output: true, ..Shifter::default() },
+            transmit_buffer: None,
+            transmitter: Transmitter::Idle,
+            shift_register: ShiftRegister { output: true, ..ShiftRegister::default() },
             sampler: None,
-            received: Buffer::default(),
-            announced: None,
+            receive_buffer: ReceiveBuffer::default(),
+            last_reception: None,
         })
     }
 
@@ -82,11 +95,16 @@ impl UnitSpec for UsartSpec {
     }
 }
 
+/// What the transmitter is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Sending {
+enum Transmitter {
     Idle,
-    Frame(Frame),
-    Spi { next_edge: u64 },
+    /// It is sending an asynchronous frame.
+    Frame(OutgoingFrame),
+    /// It is shifting a byte in master SPI mode, and makes a clock edge at the tick `next_edge`.
+    Spi {
+        next_edge: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,16 +112,22 @@ struct Usart {
     spec: &'static UsartSpec,
     /// The bits of UCSRnA that are stored: TXC, U2X and MPCM.
     control_a: u8,
+    /// UCSRnB without RXB8.
     control_b: u8,
+    /// UCSRnC.
     control_c: u8,
+    /// UBRRn.
     baud: u16,
-    /// The transmit buffer.
-    waiting: Option<u16>,
-    sending: Sending,
-    shifter: Shifter,
+    /// The data that waits for the transmitter, with TXB8 as its ninth bit.
+    transmit_buffer: Option<u16>,
+    transmitter: Transmitter,
+    /// The shift register of master SPI mode.
+    shift_register: ShiftRegister,
+    /// The frame that is coming in.
     sampler: Option<Sampler>,
-    received: Buffer,
-    announced: Option<Reception>,
+    receive_buffer: ReceiveBuffer,
+    /// What the outside was last told of the receiver.
+    last_reception: Option<Reception>,
 }
 
 impl Usart {
@@ -111,63 +135,75 @@ impl Usart {
         self.control_c >> 6 == MASTER_SPI
     }
 
-    fn spi_mode(&self) -> shifter::SpiMode {
-        let bit = |index: u8| self.control_c >> index & 1 != 0;
-        shifter::SpiMode { polarity: bit(0), phase: bit(1), lsb_first: bit(2) }
+    fn spi_mode(&self) -> SpiMode {
+        SpiMode {
+            polarity: self.control_c & UCPOL != 0,
+            phase: self.control_c & UCPHA != 0,
+            lsb_first: self.control_c & UDORD != 0,
+        }
     }
 
-    /// The period of the baud rate generator (table 20-1).
+    /// The period of the baud rate generator, in ticks (table 20-1).
     fn sample_time(&self) -> u64 {
         u64::from(self.baud) + 1
     }
 
     /// The frame format, timed in ticks of the USART's clock.
     fn format(&self) -> FrameFormat {
+        let samples_per_bit = if self.control_a & U2X != 0 { 8 } else { 16 };
         FrameFormat {
-            bit_time: self.sample_time() * if self.control_a & U2X != 0 { 8 } else { 16 },
-            data_bits: if self.control_b & UCSZ2 != 0 { 9 } else { 5 + (self.control_c >> 1 & 3) },
-            parity: (self.control_c & 0x20 != 0).then_some(self.control_c & 0x10 != 0),
-            stop_bits: 1 + (self.control_c >> 3 & 1),
+            bit_time: self.sample_time() * samples_per_bit,
+            data_bits: if self.control_b & UCSZ2 != 0 { 9 } else { 5 + ((self.control_c & UCSZ1_0) >> 1) },
+            parity: (self.control_c & UPM1 != 0).then_some(self.control_c & UPM0 != 0),
+            stop_bits: if self.control_c & USBS != 0 { 2 } else { 1 },
         }
     }
 
+    /// The value of UCSRnA.
     fn status(&self) -> u8 {
-        let front = self.received.front();
-        let errors = front.map_or(0, |frame| bit_if(frame.frame_error, FE) | bit_if(frame.parity_error, UPE));
-        let overrun = bit_if(self.received.has_overrun() && !self.is_spi(), DOR);
-        self.control_a | errors | overrun | bit_if(front.is_some(), RXC) | bit_if(self.waiting.is_none(), UDRE)
+        let mut status = self.control_a;
+        if let Some(frame) = self.receive_buffer.front() {
+            status |= RXC | bit_if(frame.frame_error, FE) | bit_if(frame.parity_error, UPE);
+        }
+        status |= bit_if(self.receive_buffer.has_overrun() && !self.is_spi(), DOR);
+        status | bit_if(self.transmit_buffer.is_none(), UDRE)
     }
 
-    /// Moves the buffer into the shift register, which must be free.
+    /// Moves the transmit buffer into the transmitter, which must be free. With nothing to send, it raises TXC.
     fn start_sending(&mut self, now: u64) {
-        self.sending = match self.waiting.take() {
+        self.transmitter = match self.transmit_buffer.take() {
             Some(data) if self.is_spi() => {
-                self.shifter.load(data as u8, self.spi_mode());
-                Sending::Spi { next_edge: now + self.sample_time() }
+                self.shift_register.load(data as u8, self.spi_mode());
+                Transmitter::Spi { next_edge: now + self.sample_time() }
             }
-            Some(data) => Sending::Frame(Frame::start(data, self.format(), now)),
+            Some(data) => Transmitter::Frame(OutgoingFrame::start(data, self.format(), now)),
             None => {
                 self.control_a |= TXC;
-                Sending::Idle
+                Transmitter::Idle
             }
         };
     }
 
-    fn send(&mut self, cx: &mut Context) {
-        let (bit_time, sample_time, mode) = (self.format().bit_time, self.sample_time(), self.spi_mode());
-        match &mut self.sending {
-            Sending::Frame(frame) if frame.next <= cx.now => {
-                let ended = !frame.advance(bit_time);
-                if ended {
+    /// Moves the transmitter on, if its deadline has come.
+    fn run_transmitter(&mut self, cx: &mut Context) {
+        let bit_time = self.format().bit_time;
+        let sample_time = self.sample_time();
+        match &mut self.transmitter {
+            Transmitter::Frame(frame) if frame.run_ends_at <= cx.now => {
+                if frame.is_in_last_run() {
                     cx.outside.serial_output(cx.time, SerialPort::Usart(self.spec.number), frame.data as u8);
                     self.start_sending(cx.now);
+                } else {
+                    frame.start_next_run(bit_time);
                 }
             }
-            Sending::Spi { next_edge } if *next_edge <= cx.now => {
+            Transmitter::Spi { next_edge } if *next_edge <= cx.now => {
                 *next_edge += sample_time;
-                if self.shifter.edge(cx.chip.ports.is_high(self.spec.rx), mode) {
+                let ended = self.shift_register.edge(cx.shared.ports.is_high(self.spec.rx), self.spi_mode());
+                if ended {
                     if self.control_b & RXEN != 0 {
-                        self.received.push(Received { data: self.shifter.data.into(), ..Received::default() });
+                        let data = self.shift_register.data.into();
+                        self.receive_buffer.push(ReceivedFrame { data, ..ReceivedFrame::default() });
                     }
                     self.start_sending(cx.now);
                 }
@@ -176,57 +212,95 @@ impl Usart {
         }
     }
 
-    fn receive(&mut self, cx: &Context) {
-        let Some(sampler) = self.sampler.as_mut().filter(|sampler| sampler.next <= cx.now) else { return };
-        match sampler.sample(cx.chip.ports.is_high(self.spec.rx)) {
+    /// Samples the receive pin, if a sample is due.
+    fn run_receiver(&mut self, cx: &Context) {
+        let Some(sampler) = &mut self.sampler else { return };
+        if sampler.next_sample_at > cx.now {
+            return;
+        }
+        let progress = sampler.sample(cx.shared.ports.is_high(self.spec.rx));
+        match progress {
             Progress::Sampling => return,
-            Progress::Done(frame) if frame.is_address || self.control_a & MPCM == 0 => self.received.push(frame),
+            Progress::Done(frame) if frame.is_address || self.control_a & MPCM == 0 => self.receive_buffer.push(frame),
             Progress::Done(_) | Progress::FalseStart => {}
         }
         self.sampler = None;
     }
 
-    fn publish(&mut self, cx: &mut Context) {
-        let due = self.status() & self.control_b;
-        for (flag, vector) in [RXC, UDRE, TXC].into_iter().zip(self.spec.first_vector..) {
-            cx.request_interrupt(vector, due & flag != 0);
+    /// Writes UDRn.
+    fn write_data(&mut self, value: u8, cx: &mut Context) {
+        if self.control_b & TXEN == 0 {
+            cx.report(ChipEvent::TransmitterOff(self.spec.number));
+            return;
         }
+        // A write to a full buffer is ignored (section 20.11.1).
+        if self.transmit_buffer.is_some() {
+            return;
+        }
+        self.transmit_buffer = Some(u16::from_le_bytes([value, self.control_b & TXB8]));
+        if self.transmitter == Transmitter::Idle {
+            self.start_sending(cx.now);
+        }
+    }
 
-        // A disabled transmitter keeps its pin until it has finished (section 20.6.5).
-        let transmitting = self.control_b & TXEN != 0 || self.sending != Sending::Idle;
-        let receiving = self.control_b & RXEN != 0;
-        let level = match self.sending {
-            Sending::Frame(frame) => frame.level,
-            _ => !self.is_spi() || self.shifter.output,
-        };
-        let hold = |held: bool, hold: Override| if held { hold } else { Override::NONE };
-        let clock = Override::level(self.shifter.clock(self.spi_mode()));
-        cx.chip.ports.set_override(self.spec.tx, Owner::Serial, hold(transmitting, Override::output(level)));
-        cx.chip.ports.set_override(self.spec.rx, Owner::Serial, hold(receiving, Override::INPUT));
-        cx.chip.ports.set_override(self.spec.clock, Owner::Serial, hold(self.is_spi() && transmitting, clock));
+    fn update_outputs(&mut self, cx: &mut Context) {
+        let requests = self.status() & self.control_b;
+        for (flag, vector) in [RXC, UDRE, TXC].into_iter().zip(self.spec.first_vector..) {
+            cx.request_interrupt(vector, requests & flag != 0);
+        }
+        self.drive_pins(cx);
 
-        let listening = receiving && !self.is_spi();
-        *cx.watched = if listening { self.spec.rx.mask() } else { 0 };
-        let format = FrameFormat { bit_time: self.format().bit_time * cx.chip.system.period(), ..self.format() };
-        // An interrupt gets its bytes one at a time, so that the fate of each is known before the next is sent.
-        let has_room =
-            if self.control_b & RXC != 0 { self.received.front().is_none() } else { self.received.has_room() };
-        let clocked = cx.chip.system.runs(self.spec.clock()) && cx.chip.system.is_powered(self.spec.power_bit);
-        let reception =
-            Reception { enabled: listening, format: listening.then_some(format), has_room: clocked && has_room };
-        if self.announced.replace(reception) != Some(reception) {
+        let reception = self.reception(cx);
+        *cx.watched_pins = if reception.enabled { self.spec.rx.mask() } else { 0 };
+        if self.last_reception != Some(reception) {
+            self.last_reception = Some(reception);
             cx.outside.reception(cx.time, SerialPort::Usart(self.spec.number), reception);
             cx.pins_dirty = true;
         }
+    }
+
+    /// Overrides the pins that the USART is using, and gives the rest back to their ports.
+    fn drive_pins(&self, cx: &mut Context) {
+        // A disabled transmitter keeps its pin until it has finished (section 20.6.5).
+        let is_transmitting = self.control_b & TXEN != 0 || self.transmitter != Transmitter::Idle;
+        let tx_level = match self.transmitter {
+            Transmitter::Frame(frame) => frame.level,
+            _ => !self.is_spi() || self.shift_register.output,
+        };
+        let clock_level = self.shift_register.clock(self.spi_mode());
+
+        let tx = if is_transmitting { Override::output(tx_level) } else { Override::NONE };
+        let rx = if self.control_b & RXEN != 0 { Override::INPUT } else { Override::NONE };
+        let clock = if is_transmitting && self.is_spi() { Override::level(clock_level) } else { Override::NONE };
+        cx.shared.ports.set_override(self.spec.tx, OverrideOwner::Serial, tx);
+        cx.shared.ports.set_override(self.spec.rx, OverrideOwner::Serial, rx);
+        cx.shared.ports.set_override(self.spec.clock, OverrideOwner::Serial, clock);
+    }
+
+    /// What a terminal needs to know of the receiver.
+    fn reception(&self, cx: &Context) -> Reception {
+        let system = &cx.shared.system;
+        let enabled = self.control_b & RXEN != 0 && !self.is_spi();
+        let mut format = self.format();
+        format.bit_time *= system.period();
+        // An interrupt gets its bytes one at a time, so that it is known whether each was kept before the next is sent.
+        let uses_interrupt = self.control_b & RXC != 0;
+        let has_room =
+            if uses_interrupt { self.receive_buffer.front().is_none() } else { self.receive_buffer.has_room() };
+        let is_clocked = system.runs(self.spec.clock()) && system.is_powered(self.spec.power_bit);
+        Reception { enabled, format: enabled.then_some(format), has_room: is_clocked && has_room }
     }
 }
 
 impl Unit for Usart {
     fn peek(&self, register: Register, _: &Context) -> Reading {
-        let data = self.received.front().map(|frame| frame.data);
+        let data = self.receive_buffer.front().map(|frame| frame.data);
         match register {
             Register::UcsrA => Reading::status(self.status()),
-            Register::UcsrB => Reading::setting(self.control_b | bit_if(data.is_some_and(|data| data > 0xff), RXB8)),
+            Register::UcsrB => {
+                let ninth_bit = data.is_some_and(|data| data > 0xff);
+                Reading::setting(self.control_b | bit_if(ninth_bit, RXB8))
+            }
             Register::UcsrC => Reading::setting(self.control_c),
             Register::UbrrL => Reading::setting(self.baud as u8),
             Register::UbrrH => Reading::setting((self.baud >> 8) as u8),
@@ -237,8 +311,8 @@ impl Unit for Usart {
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
         let reading = self.peek(register, cx);
         if reading.has_side_effect {
-            self.received.pop();
-            self.publish(cx);
+            self.receive_buffer.pop();
+            self.update_outputs(cx);
         }
         reading.value
     }
@@ -249,7 +323,8 @@ impl Unit for Usart {
             Register::UcsrB => {
                 self.control_b = value & !RXB8;
                 if value & RXEN == 0 {
-                    (self.sampler, self.received) = (None, Buffer::default());
+                    self.sampler = None;
+                    self.receive_buffer = ReceiveBuffer::default();
                 }
             }
             Register::UcsrC => {
@@ -260,46 +335,41 @@ impl Unit for Usart {
             }
             Register::UbrrL => self.baud = self.baud & 0xf00 | u16::from(value),
             Register::UbrrH => self.baud = self.baud & 0x0ff | u16::from(value & 0x0f) << 8,
-            _ if self.control_b & TXEN == 0 => cx.report(ChipEvent::TransmitterOff(self.spec.number)),
-            // A write to a full buffer is ignored (section 20.11.1).
-            _ if self.waiting.is_some() => {}
-            _ => {
-                self.waiting = Some(u16::from_le_bytes([value, self.control_b & TXB8]));
-                if self.sending == Sending::Idle {
-                    self.start_sending(cx.now);
-                }
-            }
+            _ => self.write_data(value, cx),
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
-        let send = match self.sending {
-            Sending::Idle => NEVER,
-            Sending::Frame(frame) => frame.next,
-            Sending::Spi { next_edge } => next_edge,
+        let transmitter_deadline = match self.transmitter {
+            Transmitter::Idle => NEVER,
+            Transmitter::Frame(frame) => frame.run_ends_at,
+            Transmitter::Spi { next_edge } => next_edge,
         };
-        send.min(self.sampler.map_or(NEVER, |sampler| sampler.next))
+        let receiver_deadline = self.sampler.map_or(NEVER, |sampler| sampler.next_sample_at);
+        transmitter_deadline.min(receiver_deadline)
     }
 
     fn on_deadline(&mut self, cx: &mut Context) {
-        self.receive(cx);
-        self.send(cx);
-        self.publish(cx);
+        self.run_receiver(cx);
+        self.run_transmitter(cx);
+        self.update_outputs(cx);
     }
 
     fn acknowledge(&mut self, vector: u8, cx: &mut Context) {
-        if vector == self.spec.first_vector + 2 {
+        let is_transmit_complete = vector == self.spec.first_vector + 2;
+        if is_transmit_complete {
             self.control_a &= !TXC;
-            self.publish(cx);
+            self.update_outputs(cx);
         }
     }
 
     fn pins_changed(&mut self, flipped: u128, cx: &mut Context) {
-        let fell = flipped & self.spec.rx.mask() != 0 && !cx.chip.ports.is_high(self.spec.rx);
-        if fell && self.sampler.is_none() && cx.chip.system.runs(self.spec.clock()) {
+        let fell = flipped & self.spec.rx.mask() != 0 && !cx.shared.ports.is_high(self.spec.rx);
+        if fell && self.sampler.is_none() && cx.shared.system.runs(self.spec.clock()) {
             self.sampler = Some(Sampler::start(self.format(), self.sample_time(), cx.now));
-            if self.received.begin_frame() {
+            let loses_a_frame = self.receive_buffer.begin_frame();
+            if loses_a_frame {
                 cx.report(ChipEvent::Overrun(self.spec.number));
             }
         }
@@ -307,7 +377,7 @@ impl Unit for Usart {
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         if signal == Signal::ClocksChanged {
-            self.publish(cx);
+            self.update_outputs(cx);
         }
     }
 }

@@ -18,59 +18,85 @@ const STALLRQ: u8 = 1 << 5;
 const STALLRQC: u8 = 1 << 4;
 const RSTDT: u8 = 1 << 3;
 const EPEN: u8 = 1 << 0;
+// UECFG0X.
+const EPTYPE: u8 = 3 << 6;
+const EPDIR: u8 = 1 << 0;
 // UECFG1X.
+const EPSIZE: u8 = 7 << 4;
+const EPBK: u8 = 3 << 2;
 const ALLOC: u8 = 1 << 1;
 
-/// The memory that holds the banks, in bytes.
+/// The size of the memory that holds the banks, in bytes.
 const DPRAM_SIZE: usize = 832;
 
 /// Why a transaction did not go through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Refusal {
-    /// A NAK, or no answer at all.
-    NotNow,
+pub(super) enum TransactionError {
+    /// The endpoint is not ready: it answered NAK, or not at all.
+    Nak,
+    /// The endpoint refuses the request.
     Stall,
 }
 
+/// One endpoint. Each of its one or two banks holds a packet.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Endpoint {
-    /// UECONX, UECFG0X, UECFG1X and UEIENX.
+    /// UECONX.
     pub control: u8,
+    /// UECFG0X and UECFG1X.
     pub config: [u8; 2],
+    /// UEIENX.
     pub enables: u8,
+    /// The interrupt flags of UEINTX.
     flags: u8,
-    /// Packets from the host, of which firmware reads the first.
+    /// The packets from the host, of which firmware reads the first.
     received: VecDeque<VecDeque<u8>>,
-    /// The bank that firmware is filling, and those that it has handed to the host.
+    /// The bank that firmware is filling.
     filling: Vec<u8>,
+    /// The banks that firmware has handed to the host.
     filled: VecDeque<Vec<u8>>,
-    /// The last SETUP asked for data.
-    pub reads: bool,
-    /// The next packet on the bus is DATA1.
+    /// CTRLDIR: whether the last SETUP asked for data.
+    pub host_reads: bool,
+    /// Whether the next packet on the bus is DATA1.
     toggle: bool,
 }
 
 impl Endpoint {
+    /// CFGOK: whether the endpoint is enabled, and has memory for its banks.
     pub fn is_configured(&self) -> bool {
         self.control & EPEN != 0 && self.config[1] & ALLOC != 0 && self.size() * self.banks() <= DPRAM_SIZE
     }
 
     fn is_control(&self) -> bool {
-        self.config[0] >> 6 == 0
+        self.config[0] & EPTYPE == 0
     }
 
+    /// Whether the endpoint only sends to the host.
     pub fn is_in(&self) -> bool {
-        !self.is_control() && self.config[0] & 1 != 0
+        !self.is_control() && self.config[0] & EPDIR != 0
     }
 
+    /// The size of a bank, in bytes.
     pub fn size(&self) -> usize {
-        8 << (self.config[1] >> 4 & 7)
+        8 << ((self.config[1] & EPSIZE) >> 4)
     }
 
     fn banks(&self) -> usize {
-        if self.config[1] & 0x0c != 0 && !self.is_control() { 2 } else { 1 }
+        if self.config[1] & EPBK != 0 && !self.is_control() { 2 } else { 1 }
     }
 
+    /// Writes UECFG0X.
+    pub fn set_type(&mut self, value: u8) {
+        self.config[0] = value & (EPTYPE | EPDIR);
+    }
+
+    /// Writes UECFG1X, which empties the banks.
+    pub fn set_banks(&mut self, value: u8) {
+        self.config[1] = value & (EPSIZE | EPBK | ALLOC);
+        self.reset();
+    }
+
+    /// NBUSYBK: how many banks hold a packet.
     pub fn busy_banks(&self) -> u8 {
         (self.received.len() + self.filled.len()) as u8
     }
@@ -80,10 +106,12 @@ impl Endpoint {
         self.toggle ^ (self.received.len() % 2 == 1)
     }
 
+    /// Whether firmware has a free bank to fill for the host.
     fn can_fill(&self) -> bool {
         self.is_configured() && (self.is_in() || self.is_control()) && self.filled.len() < self.banks()
     }
 
+    /// Whether a bank is free for a packet from the host.
     pub fn can_receive(&self) -> bool {
         self.is_configured() && !self.is_in() && self.received.len() < self.banks()
     }
@@ -95,103 +123,129 @@ impl Endpoint {
         self.flags = bit_if(self.can_fill(), TXINI);
     }
 
+    /// Writes UECONX.
     pub fn set_control(&mut self, value: u8) {
-        let switched = (self.control ^ value) & EPEN != 0;
-        self.control = value & EPEN | (self.control | value) & bit_if(value & STALLRQC == 0, STALLRQ);
-        self.toggle &= !switched && value & RSTDT == 0;
-        if switched {
+        let is_switched_on_or_off = (self.control ^ value) & EPEN != 0;
+        let stall_request = if value & STALLRQC != 0 { 0 } else { (self.control | value) & STALLRQ };
+        self.control = value & EPEN | stall_request;
+        if is_switched_on_or_off || value & RSTDT != 0 {
+            self.toggle = false;
+        }
+        if is_switched_on_or_off {
             self.reset();
         }
     }
 
+    /// Whether any flag is set whose interrupt is enabled.
     pub fn requests_interrupt(&self) -> bool {
         self.flags & self.enables != 0
     }
 
-    /// UEINTX. FIFOCON and RWAL mean nothing on a control endpoint.
+    /// The value of UEINTX. FIFOCON and RWAL mean nothing on a control endpoint.
     pub fn status(&self) -> u8 {
-        let (owned, usable) = match self.received.front() {
-            _ if self.is_control() => (false, false),
-            Some(packet) => (true, !packet.is_empty()),
-            None => (self.can_fill(), self.can_fill() && self.filling.len() < self.size()),
-        };
-        self.flags | bit_if(owned, FIFOCON) | bit_if(usable, RWAL)
+        if self.is_control() {
+            self.flags
+        } else if let Some(packet) = self.received.front() {
+            self.flags | FIFOCON | bit_if(!packet.is_empty(), RWAL)
+        } else if self.can_fill() {
+            self.flags | FIFOCON | bit_if(self.filling.len() < self.size(), RWAL)
+        } else {
+            self.flags
+        }
     }
 
-    /// A zero clears a flag. Clearing FIFOCON hands a bank over; on a control endpoint, clearing its flag does.
+    /// Writes UEINTX, where a zero clears a flag. Clearing FIFOCON hands a bank over; on a control endpoint, clearing
+    /// its flag does.
     pub fn set_status(&mut self, value: u8) {
         let cleared = self.status() & !value;
         self.flags &= value;
-        let (frees, sends) = if self.is_control() { (RXSTPI | RXOUTI, TXINI) } else { (FIFOCON, FIFOCON) };
-        if cleared & sends != 0 && self.can_fill() {
+        let sends_bank = cleared & if self.is_control() { TXINI } else { FIFOCON } != 0;
+        let frees_bank = cleared & if self.is_control() { RXSTPI | RXOUTI } else { FIFOCON } != 0;
+        if sends_bank && self.can_fill() {
             self.filled.push_back(std::mem::take(&mut self.filling));
             self.flags |= bit_if(self.can_fill(), TXINI);
         }
-        if cleared & frees != 0 && self.received.pop_front().is_some() {
-            self.flags |= bit_if(!self.received.is_empty(), RXOUTI) | bit_if(cleared & RXSTPI != 0, TXINI);
+        if frees_bank && !self.received.is_empty() {
+            self.received.pop_front();
+            self.flags |= bit_if(!self.received.is_empty(), RXOUTI);
+            self.flags |= bit_if(cleared & RXSTPI != 0, TXINI);
         }
     }
 
-    /// UEBCHX:UEBCLX.
+    /// The value of UEBCHX:UEBCLX: the bytes in the bank that firmware is reading or filling.
     pub fn byte_count(&self) -> u16 {
         self.received.front().map_or(self.filling.len(), VecDeque::len) as u16
     }
 
+    /// The byte that UEDATX reads, if there is one.
     pub fn peek_byte(&self) -> Option<u8> {
         self.received.front()?.front().copied()
     }
 
-    pub fn read_byte(&mut self) {
-        self.received.front_mut().and_then(VecDeque::pop_front);
+    /// Removes the byte that UEDATX reads.
+    pub fn consume_byte(&mut self) {
+        if let Some(packet) = self.received.front_mut() {
+            packet.pop_front();
+        }
     }
 
+    /// Writes UEDATX. A byte for which there is no room is dropped.
     pub fn write_byte(&mut self, byte: u8) {
         if self.can_fill() && self.filling.len() < self.size() {
             self.filling.push(byte);
         }
     }
 
-    /// A SETUP is always taken, and ends whatever went before it.
-    pub fn setup(&mut self, request: [u8; 8]) -> Result<(), Refusal> {
+    /// Takes a SETUP transaction. A control endpoint always accepts that, and it ends whatever went before.
+    pub fn setup(&mut self, request: [u8; 8]) -> Result<(), TransactionError> {
         if !self.is_configured() || !self.is_control() {
-            return Err(Refusal::NotNow);
+            return Err(TransactionError::Nak);
         }
         self.reset();
-        (self.flags, self.reads, self.toggle) = (RXSTPI, request[0] & 0x80 != 0, true);
+        self.flags = RXSTPI;
+        self.host_reads = request[0] & 0x80 != 0;
+        self.toggle = true;
         self.received.push_back(request.into());
         Ok(())
     }
 
+    /// Whether firmware has asked for transactions to be refused.
     pub fn is_stalled(&self) -> bool {
         self.control & STALLRQ != 0
     }
 
-    fn refuse_if_stalled(&mut self) -> Result<(), Refusal> {
-        let stalled = self.is_stalled();
-        self.flags |= bit_if(stalled, STALLEDI);
-        if stalled { Err(Refusal::Stall) } else { Ok(()) }
-    }
-
-    /// An OUT transaction.
-    pub fn give(&mut self, packet: &[u8]) -> Result<(), Refusal> {
-        self.refuse_if_stalled()?;
-        if !self.can_receive() {
-            self.flags |= NAKOUTI;
-            return Err(Refusal::NotNow);
+    /// Answers a transaction with STALL if firmware has asked for that.
+    fn refuse_if_stalled(&mut self) -> Result<(), TransactionError> {
+        if self.is_stalled() {
+            self.flags |= STALLEDI;
+            return Err(TransactionError::Stall);
         }
-        self.flags |= bit_if(self.received.is_empty(), RXOUTI);
-        self.received.push_back(packet.iter().copied().collect());
-        self.toggle ^= true;
         Ok(())
     }
 
-    /// An IN transaction.
-    pub fn take(&mut self) -> Result<Vec<u8>, Refusal> {
+    /// Takes an OUT transaction, which brings a packet from the host.
+    pub fn receive_out(&mut self, packet: &[u8]) -> Result<(), TransactionError> {
+        self.refuse_if_stalled()?;
+        if !self.can_receive() {
+            self.flags |= NAKOUTI;
+            return Err(TransactionError::Nak);
+        }
+        self.flags |= bit_if(self.received.is_empty(), RXOUTI);
+        self.received.push_back(packet.iter().copied().collect());
+        self.toggle = !self.toggle;
+        Ok(())
+    }
+
+    /// Takes an IN transaction, and gives the packet for the host.
+    pub fn send_in(&mut self) -> Result<Vec<u8>, TransactionError> {
         self.refuse_if_stalled()?;
         let was_full = !self.can_fill();
-        let packet = self.filled.pop_front();
-        self.flags |= if packet.is_some() { bit_if(was_full, TXINI) } else { NAKINI };
-        self.toggle ^= packet.is_some();
-        packet.ok_or(Refusal::NotNow)
+        let Some(packet) = self.filled.pop_front() else {
+            self.flags |= NAKINI;
+            return Err(TransactionError::Nak);
+        };
+        self.flags |= bit_if(was_full, TXINI);
+        self.toggle = !self.toggle;
+        Ok(packet)
     }
 }

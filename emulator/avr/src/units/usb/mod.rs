@@ -6,12 +6,13 @@ mod endpoint;
 mod host;
 
 use endpoint::Endpoint;
-use host::Host;
+use host::{CdcPort, Host};
 
 use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::clock::{ClockSource, NEVER};
 use crate::outside::{Reception, SerialPort};
 
+// The registers, by data address.
 const UHWCON: u8 = 0xd7;
 const USBCON: u8 = 0xd8;
 const USBSTA: u8 = 0xd9;
@@ -40,6 +41,12 @@ const UEINT: u8 = 0xf4;
 const USBE: u8 = 1 << 7;
 const FRZCLK: u8 = 1 << 5;
 const OTGPADE: u8 = 1 << 4;
+const VBUSTE: u8 = 1 << 0;
+// USBSTA.
+const ID: u8 = 1 << 1;
+const VBUS: u8 = 1 << 0;
+// USBINT.
+const VBUSTI: u8 = 1 << 0;
 // UDCON.
 const DETACH: u8 = 1 << 0;
 // UDINT.
@@ -48,16 +55,27 @@ const EORSTI: u8 = 1 << 3;
 const SOFI: u8 = 1 << 2;
 // UDADDR.
 const ADDEN: u8 = 1 << 7;
+// UESTA0X.
+const CFGOK: u8 = 1 << 7;
+const DTSEQ0: u8 = 1 << 2;
+// UESTA1X.
+const CTRLDIR: u8 = 1 << 2;
+
+/// How many endpoints the controller has.
+const ENDPOINTS: usize = 7;
 
 const GENERAL_VECTOR: u8 = 10;
 const ENDPOINT_VECTOR: u8 = 11;
 
-/// From attaching to the end of the bus reset. It is USB's shortest reset; a real host also waits 100 ms first.
+/// The time from attaching to the end of the bus reset. It is USB's shortest reset; a real host also waits 100 ms
+/// first.
 const RESET_MICROS: u64 = 10_000;
+/// The time from one start of a frame to the next.
 const FRAME_MICROS: u64 = 1000;
-/// About one packet of 64 bytes at 12 Mbit/s.
+/// The time that a transaction takes: about that of one packet of 64 bytes at 12 Mbit/s.
 const TRANSACTION_MICROS: u64 = 50;
 
+/// The USB controller's row in a chip's table.
 #[derive(Debug)]
 pub(crate) struct UsbSpec;
 
@@ -67,14 +85,11 @@ impl UnitSpec for UsbSpec {
     }
 
     fn registers(&self) -> Vec<(u16, Register)> {
-        (UHWCON..=USBINT)
-            .chain(UDCON..=UDFNUMH)
-            .chain(UEINTX..=UEINT)
-            .map(|low| (low.into(), Register::Usb(low)))
-            .collect()
+        let addresses = [UHWCON..=USBINT, UDCON..=UDFNUMH, UEINTX..=UEINT].into_iter().flatten();
+        addresses.map(|address| (address.into(), Register::Usb(address))).collect()
     }
 
-    /// Without the I/O clock only WAKEUPI is raised, and that ends every sleep (table 7-1).
+    /// The host keeps real time. Without the I/O clock only WAKEUPI is raised, and that ends every sleep (table 7-1).
     fn clock(&self) -> ClockSource {
         ClockSource::Oscillator
     }
@@ -84,117 +99,194 @@ impl UnitSpec for UsbSpec {
     }
 }
 
-/// What clearing USBE resets.
+/// The registers of the device controller, which clearing USBE resets.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Device {
     /// UDCON with DETACH inverted, so that its reset value is zero.
     control: u8,
+    /// UDINT.
     flags: u8,
+    /// UDIEN.
     enables: u8,
+    /// UDADDR.
     address: u8,
+    /// UDFNUMH:UDFNUML.
     frame: u16,
+    /// UENUM, the number of the endpoint that the endpoint registers show.
     selected: u8,
+    /// UERST.
     held_in_reset: u8,
-    /// The eighth stands for the number that selects none, and is never configured.
-    endpoints: [Endpoint; 8],
+    /// The endpoints. The eighth stands for the number that selects none, and is never configured.
+    endpoints: [Endpoint; ENDPOINTS + 1],
 }
 
-/// The cable, while the device is attached to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Link {
-    /// `None` until the bus reset has ended.
-    host: Option<Host>,
-    next_frame: u64,
-    next_transaction: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Usb {
-    regulator: u8,
-    control: u8,
-    /// VBUSTI.
-    power_changed: bool,
-    pll_locked: bool,
-    device: Device,
-    link: Option<Link>,
-    /// Whether the terminal has been told that the port is open.
-    announced: Option<bool>,
-}
-
-impl Usb {
-    fn endpoint(&self) -> &Endpoint {
-        &self.device.endpoints[usize::from(self.device.selected)]
+impl Device {
+    /// The address that the device answers to.
+    fn bus_address(&self) -> u8 {
+        if self.address & ADDEN != 0 { self.address & !ADDEN } else { 0 }
     }
 
+    fn selected_endpoint(&self) -> &Endpoint {
+        &self.endpoints[usize::from(self.selected)]
+    }
+
+    /// The value of UEINT: a bit for each endpoint that requests an interrupt.
     fn interrupting_endpoints(&self) -> u8 {
-        self.device.endpoints.iter().enumerate().map(|(number, it)| bit_if(it.requests_interrupt(), 1 << number)).sum()
+        let mut bits = 0;
+        for (number, endpoint) in self.endpoints.iter().enumerate() {
+            bits |= bit_if(endpoint.requests_interrupt(), 1 << number);
+        }
+        bits
     }
 
+    /// Writes a register of the selected endpoint.
     fn write_endpoint(&mut self, register: u8, value: u8) {
-        let Some(endpoint) = self.device.endpoints[..7].get_mut(usize::from(self.device.selected)) else { return };
+        let Some(endpoint) = self.endpoints[..ENDPOINTS].get_mut(usize::from(self.selected)) else { return };
         match register {
             UEINTX => endpoint.set_status(value),
             UECONX => endpoint.set_control(value),
-            UECFG0X => endpoint.config[0] = value & 0xc1,
-            UECFG1X => {
-                endpoint.config[1] = value & 0x7e;
-                endpoint.reset();
-            }
+            UECFG0X => endpoint.set_type(value),
+            UECFG1X => endpoint.set_banks(value),
             UEIENX => endpoint.enables = value & 0xdf,
             UEDATX => endpoint.write_byte(value),
             _ => {}
         }
     }
 
-    /// Section 22.4: only endpoint 0 stays configured.
-    fn end_bus_reset(&mut self) {
-        let device = &mut self.device;
-        device.endpoints[1..].iter_mut().for_each(|endpoint| endpoint.set_control(0));
-        device.endpoints[0].reset();
-        (device.address, device.flags) = (0, device.flags | EORSTI | WAKEUPI);
+    /// Writes UERST, which resets the endpoints whose bits are set.
+    fn reset_endpoints(&mut self, value: u8) {
+        self.held_in_reset = value & 0x7f;
+        for (number, endpoint) in self.endpoints.iter_mut().enumerate() {
+            if value >> number & 1 != 0 {
+                endpoint.reset();
+            }
+        }
     }
 
-    /// One transaction, and whether it went through.
+    /// Ends a bus reset, after which only endpoint 0 stays configured (section 22.4).
+    fn end_bus_reset(&mut self) {
+        for endpoint in &mut self.endpoints[1..] {
+            endpoint.set_control(0);
+        }
+        self.endpoints[0].reset();
+        self.address = 0;
+        self.flags |= EORSTI | WAKEUPI;
+    }
+
+    /// Gives the host one packet from the first IN endpoint that has any, and tells whether there was one.
+    fn send_to_host(&mut self, port: CdcPort, cx: &mut Context) -> bool {
+        for (endpoint, number) in self.endpoints.iter_mut().zip(0..) {
+            if !endpoint.is_configured() || !endpoint.is_in() {
+                continue;
+            }
+            let Ok(packet) = endpoint.send_in() else { continue };
+            if port.from_device == Some(number) {
+                for byte in packet {
+                    cx.outside.serial_output(cx.time, SerialPort::Usb, byte);
+                }
+            } else if port.notifications != Some(number) {
+                cx.not_modelled("a USB function other than the serial port, such as a keyboard");
+            }
+            return true;
+        }
+        false
+    }
+
+    /// Takes one packet of the terminal's input if there is room for it, and tells whether there was one.
+    fn receive_from_host(&mut self, port: CdcPort, cx: &mut Context) -> bool {
+        let Some(number) = port.to_device else { return false };
+        let Some(endpoint) = self.endpoints.get_mut(usize::from(number)) else { return false };
+        if !endpoint.can_receive() || endpoint.is_stalled() {
+            return false;
+        }
+        let packet = cx.outside.serial_input(cx.time, SerialPort::Usb, endpoint.size());
+        if packet.is_empty() {
+            return false;
+        }
+        endpoint.receive_out(&packet).is_ok()
+    }
+}
+
+/// The connection to the host, while the device is attached.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Connection {
+    /// The host's side, once the bus reset has ended.
+    host: Option<Host>,
+    /// The tick at which the next frame starts, or the bus reset ends.
+    next_frame: u64,
+    /// The tick at which the host next tries a transaction within this frame.
+    next_transaction: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Usb {
+    /// UHWCON.
+    regulator: u8,
+    /// USBCON.
+    control: u8,
+    /// VBUSTI: whether the voltage on VBUS has been seen to change.
+    power_changed: bool,
+    pll_locked: bool,
+    device: Device,
+    connection: Option<Connection>,
+    /// What the terminal was last told of whether the port is open.
+    reported_open: Option<bool>,
+}
+
+impl Usb {
+    /// Tries one transaction, and tells whether it went through.
     fn transact(&mut self, frame_starts: bool, cx: &mut Context) -> bool {
-        let Some(host) = self.link.as_mut().and_then(|link| link.host.as_mut()) else { return false };
-        let device = &mut self.device;
-        if host.address() != if device.address & ADDEN != 0 { device.address & !ADDEN } else { 0 } {
+        let Some(Connection { host: Some(host), .. }) = &mut self.connection else { return false };
+        if host.address() != self.device.bus_address() {
             return false;
         }
         if !host.is_done() {
             // Like real hosts, this one starts at most one request a frame, and firmware counts on the pause.
-            return (frame_starts || !host.is_between_requests()) && host.transact(&mut device.endpoints[0]);
-        }
-        for (endpoint, number) in device.endpoints.iter_mut().zip(0..).filter(|(it, _)| it.is_configured()) {
-            if endpoint.is_in()
-                && let Ok(packet) = endpoint.take()
-            {
-                if host.port.from_device == Some(number) {
-                    packet.iter().for_each(|&byte| cx.outside.serial_output(cx.time, SerialPort::Usb, byte));
-                } else if host.port.notifications != Some(number) {
-                    cx.not_modelled("a USB function other than the serial port, such as a keyboard");
-                }
-                return true;
+            if host.is_between_requests() && !frame_starts {
+                return false;
             }
+            return host.transact(&mut self.device.endpoints[0]);
         }
-        let endpoint = host.port.to_device.and_then(|number| device.endpoints.get_mut(usize::from(number)));
-        let Some(endpoint) = endpoint.filter(|it| it.can_receive() && !it.is_stalled()) else { return false };
-        let packet = cx.outside.serial_input(cx.time, SerialPort::Usb, endpoint.size());
-        !packet.is_empty() && endpoint.give(&packet).is_ok()
+        let has_sent = self.device.send_to_host(host.port, cx);
+        if has_sent {
+            return true;
+        }
+        self.device.receive_from_host(host.port, cx)
     }
 
-    fn publish(&mut self, cx: &mut Context) {
-        let attached = self.control & USBE != 0 && self.device.control & DETACH != 0;
-        if attached != self.link.is_some() {
-            let link = Link { host: None, next_frame: cx.now + cx.micros(RESET_MICROS), next_transaction: NEVER };
-            self.link = attached.then_some(link);
+    /// Has the host try a transaction once the time for one has passed.
+    fn schedule_transaction(&mut self, cx: &Context) {
+        if let Some(connection) = &mut self.connection {
+            let due = cx.now + cx.cycles_in_micros(TRANSACTION_MICROS);
+            connection.next_transaction = connection.next_transaction.min(due);
         }
-        let power_interrupt = self.power_changed && self.control & 1 != 0;
-        cx.request_interrupt(GENERAL_VECTOR, power_interrupt || self.device.flags & self.device.enables != 0);
-        cx.request_interrupt(ENDPOINT_VECTOR, self.interrupting_endpoints() != 0);
-        let host = self.link.as_ref().and_then(|link| link.host.as_ref());
-        let enabled = host.is_some_and(|host| host.is_done() && host.port.to_device.is_some());
-        if self.announced.replace(enabled) != Some(enabled) {
+    }
+
+    /// Whether the host has opened a serial port that takes input.
+    fn is_port_open(&self) -> bool {
+        let Some(Connection { host: Some(host), .. }) = &self.connection else { return false };
+        host.is_done() && host.port.to_device.is_some()
+    }
+
+    /// Connects or disconnects the host, requests the interrupts, and tells the terminal whether the port is open.
+    fn update_outputs(&mut self, cx: &mut Context) {
+        // `Device::control` has DETACH inverted.
+        let is_attached = self.control & USBE != 0 && self.device.control & DETACH != 0;
+        if !is_attached {
+            self.connection = None;
+        } else if self.connection.is_none() {
+            let next_frame = cx.now + cx.cycles_in_micros(RESET_MICROS);
+            self.connection = Some(Connection { host: None, next_frame, next_transaction: NEVER });
+        }
+
+        let power_interrupt = self.power_changed && self.control & VBUSTE != 0;
+        let device_interrupt = self.device.flags & self.device.enables != 0;
+        cx.request_interrupt(GENERAL_VECTOR, power_interrupt || device_interrupt);
+        cx.request_interrupt(ENDPOINT_VECTOR, self.device.interrupting_endpoints() != 0);
+
+        let enabled = self.is_port_open();
+        if self.reported_open != Some(enabled) {
+            self.reported_open = Some(enabled);
             cx.outside.reception(cx.time, SerialPort::Usb, Reception { enabled, ..Reception::default() });
             cx.pins_dirty = true;
         }
@@ -204,18 +296,19 @@ impl Usb {
 impl Unit for Usb {
     fn peek(&self, register: Register, _: &Context) -> Reading {
         let Register::Usb(register) = register else { return Reading::setting(0) };
-        let (device, endpoint) = (&self.device, self.endpoint());
+        let device = &self.device;
+        let endpoint = device.selected_endpoint();
         let value = match register {
             UENUM => return Reading::setting(device.selected),
             UEDATX => {
-                return Reading::status(endpoint.peek_byte().unwrap_or(0))
-                    .with_side_effect(endpoint.peek_byte().is_some());
+                let byte = endpoint.peek_byte();
+                return Reading::status(byte.unwrap_or(0)).with_side_effect(byte.is_some());
             }
             UHWCON => self.regulator,
             USBCON => self.control,
             // ID always reads as one.
-            USBSTA => 2 | u8::from(self.control & OTGPADE != 0),
-            USBINT => self.power_changed.into(),
+            USBSTA => ID | bit_if(self.control & OTGPADE != 0, VBUS),
+            USBINT => bit_if(self.power_changed, VBUSTI),
             UDCON => device.control ^ DETACH,
             UDINT => device.flags,
             UDIEN => device.enables,
@@ -228,13 +321,13 @@ impl Unit for Usb {
             UECFG0X => endpoint.config[0],
             UECFG1X => endpoint.config[1],
             UESTA0X => {
-                bit_if(endpoint.is_configured(), 0x80) | bit_if(endpoint.data_toggle(), 0x04) | endpoint.busy_banks()
+                bit_if(endpoint.is_configured(), CFGOK) | bit_if(endpoint.data_toggle(), DTSEQ0) | endpoint.busy_banks()
             }
-            UESTA1X => bit_if(endpoint.reads, 0x04),
+            UESTA1X => bit_if(endpoint.host_reads, CTRLDIR),
             UEIENX => endpoint.enables,
             UEBCLX => endpoint.byte_count() as u8,
             UEBCHX => (endpoint.byte_count() >> 8) as u8,
-            _ => self.interrupting_endpoints(),
+            _ => device.interrupting_endpoints(),
         };
         Reading::status(value)
     }
@@ -242,7 +335,7 @@ impl Unit for Usb {
     fn read(&mut self, register: Register, cx: &mut Context) -> u8 {
         let reading = self.peek(register, cx);
         if reading.has_side_effect {
-            self.device.endpoints[usize::from(self.device.selected)].read_byte();
+            self.device.endpoints[usize::from(self.device.selected)].consume_byte();
         }
         reading.value
     }
@@ -253,70 +346,69 @@ impl Unit for Usb {
         match register {
             UHWCON => self.regulator = value & 1,
             USBCON => {
-                self.power_changed |= value & !self.control & OTGPADE != 0;
-                self.control = value & (USBE | FRZCLK | OTGPADE | 1);
+                let turns_vbus_pad_on = value & !self.control & OTGPADE != 0;
+                self.power_changed |= turns_vbus_pad_on;
+                self.control = value & (USBE | FRZCLK | OTGPADE | VBUSTE);
                 if value & USBE == 0 {
                     *device = Device::default();
                 }
             }
-            USBINT => self.power_changed &= value & 1 != 0,
+            USBINT => self.power_changed &= value & VBUSTI != 0,
             _ if self.control & USBE == 0 => {}
-            UENUM => return device.selected = value & 7,
-            UDCON => device.control = value & 0x0d ^ DETACH,
+            UENUM => {
+                // Selecting an endpoint changes none of the unit's outputs.
+                device.selected = value & 7;
+                return;
+            }
+            UDCON => device.control = (value & 0x0d) ^ DETACH,
             UDINT => device.flags &= value,
             UDIEN => device.enables = value & 0x7d,
             UDADDR => device.address = value,
-            UERST => {
-                device.held_in_reset = value & 0x7f;
-                device
-                    .endpoints
-                    .iter_mut()
-                    .enumerate()
-                    .filter(|(number, _)| value >> number & 1 != 0)
-                    .for_each(|(_, it)| it.reset());
-            }
-            _ => self.write_endpoint(register, value),
+            UERST => device.reset_endpoints(value),
+            _ => device.write_endpoint(register, value),
         }
         // The host has been asking all along, and gets its answer with the next transaction.
-        if let (UEINTX | UECONX, Some(link)) = (register, &mut self.link) {
-            link.next_transaction = link.next_transaction.min(cx.now + cx.micros(TRANSACTION_MICROS));
+        if matches!(register, UEINTX | UECONX) {
+            self.schedule_transaction(cx);
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn deadline(&self) -> u64 {
-        self.link.as_ref().map_or(NEVER, |link| link.next_frame.min(link.next_transaction))
+        self.connection.as_ref().map_or(NEVER, |connection| connection.next_frame.min(connection.next_transaction))
     }
 
     fn on_deadline(&mut self, cx: &mut Context) {
-        let clocked = self.pll_locked && self.control & FRZCLK == 0 && cx.chip.system.runs(ClockSource::Io);
-        let Some(link) = &mut self.link else { return };
-        let (frame_starts, was_reset) = (link.next_frame <= cx.now, link.host.is_some());
-        link.next_transaction = NEVER;
+        let is_clocked = self.pll_locked && self.control & FRZCLK == 0 && cx.shared.system.runs(ClockSource::Io);
+        let Some(connection) = &mut self.connection else { return };
+        let frame_starts = connection.next_frame <= cx.now;
+        connection.next_transaction = NEVER;
         if frame_starts {
-            link.next_frame += cx.micros(FRAME_MICROS);
+            connection.next_frame += cx.cycles_in_micros(FRAME_MICROS);
         }
-        if !clocked {
+
+        if !is_clocked {
             self.device.flags |= WAKEUPI;
-        } else if was_reset {
+        } else if connection.host.is_some() {
             if frame_starts {
                 self.device.frame = (self.device.frame + 1) % 2048;
                 self.device.flags |= SOFI | WAKEUPI;
             }
-            if let (true, Some(link)) = (self.transact(frame_starts, cx), &mut self.link) {
-                link.next_transaction = cx.now + cx.micros(TRANSACTION_MICROS);
+            let went_through = self.transact(frame_starts, cx);
+            if went_through {
+                self.schedule_transaction(cx);
             }
         } else if frame_starts {
-            link.host = Some(Host::default());
-            self.end_bus_reset();
+            connection.host = Some(Host::default());
+            self.device.end_bus_reset();
         }
-        self.publish(cx);
+        self.update_outputs(cx);
     }
 
     fn on_signal(&mut self, signal: Signal, cx: &mut Context) {
         match signal {
             Signal::Pll(output) => self.pll_locked = output.locked,
-            Signal::Started => self.publish(cx),
+            Signal::Started => self.update_outputs(cx),
             _ => {}
         }
     }
