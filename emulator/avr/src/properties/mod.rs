@@ -33,14 +33,14 @@ fn pick<T: Copy>(rng: &mut Pcg64Mcg, choices: &[T]) -> T {
 
 /// The levels that the chip drives from some oscillator cycle on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct PinChange {
+struct HistoryEntry {
     time: u64,
     levels: u128,
 }
 
 /// The levels that the chip has driven, at each time that they changed.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct PinHistory(Vec<PinChange>);
+struct PinHistory(Vec<HistoryEntry>);
 
 impl PinHistory {
     /// Notes the levels at `time`. Of several at one time, only the last count.
@@ -48,7 +48,7 @@ impl PinHistory {
         self.0.pop_if(|change| change.time == time);
         let levels_before = self.0.last().map_or(0, |change| change.levels);
         if levels != levels_before {
-            self.0.push(PinChange { time, levels });
+            self.0.push(HistoryEntry { time, levels });
         }
     }
 

@@ -1,8 +1,8 @@
 //! A timer that is clocked on every cycle, written straight from the datasheet's tables. It shares no code with
 //! the real one.
 
-use Top::*;
-use Waveform::*;
+use ModeKind::*;
+use TopSource::*;
 
 // TCCRnB.
 const ICNC: u8 = 1 << 7;
@@ -13,7 +13,7 @@ const OCFA: u8 = 1 << 1;
 const TOV: u8 = 1 << 0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Waveform {
+enum ModeKind {
     /// The normal and CTC modes.
     Normal,
     FastPwm,
@@ -23,7 +23,7 @@ enum Waveform {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Top {
+enum TopSource {
     Fixed(u32),
     Ocra,
     Icr,
@@ -31,40 +31,40 @@ enum Top {
 
 #[derive(Clone, Copy)]
 struct Mode {
-    waveform: Waveform,
-    top: Top,
+    kind: ModeKind,
+    top: TopSource,
 }
 
 /// The modes of an 8-bit timer, by WGM (table 15-8).
 const MODES_8_BIT: [Mode; 8] = [
-    Mode { waveform: Normal, top: Fixed(0xff) },
-    Mode { waveform: PhaseCorrect, top: Fixed(0xff) },
-    Mode { waveform: Normal, top: Ocra },
-    Mode { waveform: FastPwm, top: Fixed(0xff) },
-    Mode { waveform: Normal, top: Fixed(0xff) },
-    Mode { waveform: PhaseCorrect, top: Ocra },
-    Mode { waveform: Normal, top: Fixed(0xff) },
-    Mode { waveform: FastPwm, top: Ocra },
+    Mode { kind: Normal, top: Fixed(0xff) },
+    Mode { kind: PhaseCorrect, top: Fixed(0xff) },
+    Mode { kind: Normal, top: Ocra },
+    Mode { kind: FastPwm, top: Fixed(0xff) },
+    Mode { kind: Normal, top: Fixed(0xff) },
+    Mode { kind: PhaseCorrect, top: Ocra },
+    Mode { kind: Normal, top: Fixed(0xff) },
+    Mode { kind: FastPwm, top: Ocra },
 ];
 
 /// The modes of a 16-bit timer, by WGM (table 16-4).
 const MODES_16_BIT: [Mode; 16] = [
-    Mode { waveform: Normal, top: Fixed(0xffff) },
-    Mode { waveform: PhaseCorrect, top: Fixed(0xff) },
-    Mode { waveform: PhaseCorrect, top: Fixed(0x1ff) },
-    Mode { waveform: PhaseCorrect, top: Fixed(0x3ff) },
-    Mode { waveform: Normal, top: Ocra },
-    Mode { waveform: FastPwm, top: Fixed(0xff) },
-    Mode { waveform: FastPwm, top: Fixed(0x1ff) },
-    Mode { waveform: FastPwm, top: Fixed(0x3ff) },
-    Mode { waveform: FrequencyCorrect, top: Icr },
-    Mode { waveform: FrequencyCorrect, top: Ocra },
-    Mode { waveform: PhaseCorrect, top: Icr },
-    Mode { waveform: PhaseCorrect, top: Ocra },
-    Mode { waveform: Normal, top: Icr },
-    Mode { waveform: Normal, top: Fixed(0xffff) },
-    Mode { waveform: FastPwm, top: Icr },
-    Mode { waveform: FastPwm, top: Ocra },
+    Mode { kind: Normal, top: Fixed(0xffff) },
+    Mode { kind: PhaseCorrect, top: Fixed(0xff) },
+    Mode { kind: PhaseCorrect, top: Fixed(0x1ff) },
+    Mode { kind: PhaseCorrect, top: Fixed(0x3ff) },
+    Mode { kind: Normal, top: Ocra },
+    Mode { kind: FastPwm, top: Fixed(0xff) },
+    Mode { kind: FastPwm, top: Fixed(0x1ff) },
+    Mode { kind: FastPwm, top: Fixed(0x3ff) },
+    Mode { kind: FrequencyCorrect, top: Icr },
+    Mode { kind: FrequencyCorrect, top: Ocra },
+    Mode { kind: PhaseCorrect, top: Icr },
+    Mode { kind: PhaseCorrect, top: Ocra },
+    Mode { kind: Normal, top: Icr },
+    Mode { kind: Normal, top: Fixed(0xffff) },
+    Mode { kind: FastPwm, top: Icr },
+    Mode { kind: FastPwm, top: Ocra },
 ];
 
 /// The model of a timer that the lazy ones are compared with.
@@ -111,7 +111,7 @@ impl TickingTimer {
     }
 
     fn is_dual_slope(&self) -> bool {
-        matches!(self.mode().waveform, PhaseCorrect | FrequencyCorrect)
+        matches!(self.mode().kind, PhaseCorrect | FrequencyCorrect)
     }
 
     /// How many compare channels the timer has.
@@ -136,7 +136,7 @@ impl TickingTimer {
     pub fn com(&self, channel: usize) -> u8 {
         let com = self.tccra >> (6 - 2 * channel) & 3;
         let toggling_modes: &[usize] = if self.is_16_bit { &[9, 11, 14, 15] } else { &[5, 7] };
-        let toggles = self.mode().waveform == Normal || (channel == 0 && toggling_modes.contains(&self.wgm()));
+        let toggles = self.mode().kind == Normal || (channel == 0 && toggling_modes.contains(&self.wgm()));
         if com == 1 && !toggles { 0 } else { com }
     }
 
@@ -155,7 +155,7 @@ impl TickingTimer {
     /// Puts a write to any register into effect.
     pub fn after_write(&mut self) {
         self.falling &= self.is_dual_slope();
-        if self.mode().waveform == Normal {
+        if self.mode().kind == Normal {
             self.ocr = self.buffers;
         }
     }
@@ -176,7 +176,7 @@ impl TickingTimer {
     /// Writes the FOCnx bits, with that of channel A in bit 7.
     pub fn force_matches(&mut self, bits: u8) {
         for channel in 0..self.channels() {
-            if bits & (0x80 >> channel) != 0 && self.mode().waveform == Normal {
+            if bits & (0x80 >> channel) != 0 && self.mode().kind == Normal {
                 self.on_match(channel, false);
             }
         }
@@ -244,7 +244,7 @@ impl TickingTimer {
                 self.on_match(channel, self.falling);
             }
         }
-        let overflows = match mode.waveform {
+        let overflows = match mode.kind {
             Normal => count == self.max(),
             FastPwm => at_top,
             PhaseCorrect | FrequencyCorrect => at_bottom,
@@ -260,7 +260,7 @@ impl TickingTimer {
         for channel in 0..self.channels() {
             let old = self.ocr[channel];
             let new = self.buffers[channel];
-            match mode.waveform {
+            match mode.kind {
                 FastPwm if wraps => self.pulse(channel, true),
                 PhaseCorrect if at_top && new <= count => self.pulse(channel, new == count),
                 PhaseCorrect if at_top => {}
