@@ -1,20 +1,21 @@
 //! The bundled games, embedded so that an installed binary can play them anywhere.
 
-/// One game: a Wokwi project, built.
+/// A bundled game: the files of its Wokwi project, with the firmware already built.
 #[derive(Clone, Copy, Debug)]
 pub struct Game {
-    /// The name of its folder, which `breadbox demo` takes.
+    /// The game's name, which is that of its folder, and which `breadbox demo` takes.
     pub name: &'static str,
-    /// What it is, in a line.
+    /// One line that says what the game is, and what hardware it runs on.
     pub about: &'static str,
-    /// Its firmware, as Intel HEX.
+    /// The game's firmware, as Intel HEX.
     pub hex: &'static str,
-    /// Its `diagram.json`.
+    /// The text of the game's `diagram.json`.
     pub diagram: &'static str,
-    /// A short scenario that shows it being played.
+    /// The text of the game's `demo.yaml`: a short scenario that plays it.
     pub demo: &'static str,
 }
 
+/// A [`Game`] with the files of the folder `$name`.
 macro_rules! game {
     ($name:literal, $about:literal) => {
         Game {
@@ -27,7 +28,7 @@ macro_rules! game {
     };
 }
 
-/// All the games.
+/// All the bundled games.
 pub static GAMES: &[Game] = &[
     game!("tetris", "falling blocks with music, on a Nano and two MAX7219 modules"),
     game!("mastermind", "guess the colours, on an Uno and WS2812 strips"),

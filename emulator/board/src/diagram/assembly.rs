@@ -1,281 +1,240 @@
-//! Builds the circuit that a diagram describes, and finds what is wrong with it.
+//! Builds the circuit that a diagram describes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use breadbox_avr::Pin;
-use breadbox_peripherals::art::{Color, Point};
-use breadbox_peripherals::{
-    Attribute, BadAttribute, Blueprint, Circuit, Control, Kind, Netlist, Part, Settings, Terminal, Timebase,
-    WiringFault, catalogue,
-};
+use breadbox_peripherals::art::Point;
+use breadbox_peripherals::{Attribute, Blueprint, Circuit, Netlist, Part, Settings, Terminal, Timebase, catalogue};
 
-use super::layout::{Layout, Placed, Wire};
-use super::monitor::{self, Attachment, Monitor};
+use super::layout::{Layout, PlacedPart};
+use super::lint::{Linter, attribute_error};
+use super::monitor::{MonitorConnection, SerialMonitor};
 use super::parse::{Diagram, PartEntry, WireEnd};
-use super::probes;
-use crate::boards::{self, Board};
-use crate::diagnostic::{Diagnostic, Result, Severity, edit_distance, suggest};
+use super::probes::add_probes;
+use super::wire::DrawnWire;
+use crate::boards;
+use crate::diagnostic::{Diagnostic, Result};
 
-/// Past this many warnings, more would only bury the first.
-const MAX_WARNINGS: usize = 50;
-/// A warning about many parts names this many.
-const NAMED_PARTS: usize = 4;
-/// Of all parts together. Each is drawn, and may be timed.
+/// The most pixels that all parts may have together. Each pixel is drawn, and may be timed.
 const MAX_PIXELS: usize = 1 << 20;
-/// A part of an unknown type has whatever pins its wires name, and they are found by searching.
-const MAX_UNKNOWN_PINS: usize = 1000;
+/// The most pins of an unsupported part. It has whatever pins its wires name, and each is found by a linear search.
+const MAX_UNSUPPORTED_PINS: usize = 1000;
 
+/// A diagram's circuit at power-on, with all that a simulation needs to know about it.
 pub(crate) struct Assembly {
     pub layout: Layout,
     pub circuit: Circuit,
-    pub monitor: Attachment,
+    pub monitor: MonitorConnection,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl Assembly {
+    /// Assembles a diagram. The parts draw their random numbers from `seed`, and `traced` puts probes on the nets.
     pub fn of(diagram: &Diagram, seed: u64, traced: bool) -> Result<Self> {
-        let (board_part, board) = diagram.board()?;
-        let timebase = Timebase { hz: 1 };
+        let mut builder = CircuitBuilder::new(diagram, seed)?;
+        builder.set_clock()?;
+        builder.add_parts()?;
+        let monitor_part = builder.add_monitor();
+        let wired_terminals = builder.add_wires()?;
+        let monitor = builder.connect_monitor(monitor_part);
+
+        let CircuitBuilder { mut layout, mut netlist, mut linter, .. } = builder;
+        linter.check_wiring(diagram, &netlist.faults());
+        if traced {
+            layout.channels = add_probes(&layout, &mut netlist, &wired_terminals);
+            netlist.traced = true;
+        }
+        let mut circuit = power_on(netlist, diagram)?;
+        circuit.with_part(monitor.part, 0, |part: &mut SerialMonitor, io| part.connect(monitor, io));
+        layout.loose_pins = circuit.loose_pins();
+        Ok(Self { layout, circuit, monitor, warnings: linter.into_warnings() })
+    }
+}
+
+fn power_on(netlist: Netlist, diagram: &Diagram) -> Result<Circuit> {
+    Circuit::new(netlist).map_err(|error| {
+        let place = diagram.parts.get(error.part).map_or(&diagram.place, |part| &part.place);
+        place.error(format!("resistors and switches join more than {} nets to this part", error.limit))
+    })
+}
+
+/// The pin that the end of a wire names.
+struct WiredPin {
+    terminal: Terminal,
+    /// Where the pin is in the diagram, or `None` if its part is hidden.
+    position: Option<Point>,
+}
+
+/// Fills a layout and a netlist in step, so that a part has the same number in both as in the diagram.
+struct CircuitBuilder<'a> {
+    diagram: &'a Diagram,
+    seed: u64,
+    /// The names of the pins that wires end at, by the id of their part.
+    wired_pin_names: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    layout: Layout,
+    netlist: Netlist,
+    linter: Linter,
+}
+
+impl<'a> CircuitBuilder<'a> {
+    fn new(diagram: &'a Diagram, seed: u64) -> Result<Self> {
         let layout = Layout {
-            board,
-            board_part,
-            timebase,
+            board: diagram.board()?,
+            board_part: diagram.board_part()?,
+            // The real rate is among the board's attributes, which `set_clock` reads.
+            timebase: Timebase { hz: 1 },
             parts: Vec::new(),
             by_id: BTreeMap::new(),
             wires: Vec::new(),
             loose_pins: Vec::new(),
             channels: Vec::new(),
         };
-        let mut builder =
-            Builder { diagram, seed, layout, netlist: Netlist::default(), warnings: Vec::new(), said: BTreeSet::new() };
-        builder.layout.timebase.hz =
-            builder.settings(&diagram.parts[board_part], boards::ATTRIBUTES)?.number("frequency") as u64;
-        builder.add_parts()?;
-        let monitor = builder.add_monitor();
-        let wired = builder.add_wires()?;
-        let monitor = builder.attach_monitor(monitor);
-        builder.advise();
-
-        let Builder { mut layout, mut netlist, warnings, .. } = builder;
-        if traced {
-            (layout.channels, netlist.traced) = (probes::add_probes(&layout, &mut netlist, &wired), true);
+        let mut wired_pin_names: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for end in diagram.wire_ends() {
+            wired_pin_names.entry(&end.part).or_default().insert(&end.pin);
         }
-        let mut circuit = Circuit::new(netlist).map_err(|tangle| {
-            let cause = format!("resistors and switches join more than {} nets to this part", tangle.limit);
-            diagram.parts.get(tangle.part).map_or(&diagram.place, |part| &part.place).error(cause)
-        })?;
-        circuit.with_part(monitor.part, 0, |part: &mut Monitor, io| part.attach(monitor, io));
-        layout.loose_pins = circuit.loose_pins();
-        Ok(Self { layout, circuit, monitor, warnings })
-    }
-}
-
-struct Builder<'a> {
-    diagram: &'a Diagram,
-    seed: u64,
-    layout: Layout,
-    netlist: Netlist,
-    warnings: Vec<Diagnostic>,
-    /// The topics that have been warned of.
-    said: BTreeSet<String>,
-}
-
-impl Builder<'_> {
-    fn warn(&mut self, topic: String, warning: impl FnOnce(&Layout) -> Diagnostic) {
-        if self.warnings.len() < MAX_WARNINGS && self.said.insert(topic) {
-            self.warnings.push(warning(&self.layout));
-        }
+        Ok(Self { diagram, seed, wired_pin_names, layout, netlist: Netlist::default(), linter: Linter::default() })
     }
 
-    fn settings(&mut self, entry: &PartEntry, declared: &[Attribute]) -> Result<Settings> {
-        let (settings, refused) =
-            Settings::new(declared, &entry.attributes, &entry.id, self.layout.timebase, self.seed);
-        for bad in refused {
+    fn set_clock(&mut self) -> Result<()> {
+        let board = &self.diagram.parts[self.layout.board_part];
+        let settings = self.read_settings(board, boards::ATTRIBUTES)?;
+        self.layout.timebase.hz = settings.number("frequency") as u64;
+        Ok(())
+    }
+
+    /// Checks a part's attributes against those that its type declares.
+    fn read_settings(&mut self, entry: &PartEntry, declared: &[Attribute]) -> Result<Settings> {
+        let timebase = self.layout.timebase;
+        let (settings, refused) = Settings::new(declared, &entry.attributes, &entry.id, timebase, self.seed);
+        for bad in &refused {
             if bad.fatal {
-                return Err(bad_attribute(entry, &bad));
+                return Err(attribute_error(entry, bad));
             }
-            self.warn(format!("{} {}", bad.name, bad.cause), |_| {
-                bad_attribute(entry, &bad).with_severity(Severity::Warning).help("the default is used")
-            });
+            self.linter.warn_of_bad_value(entry, declared, bad);
         }
-        self.look_for_typos(entry, declared);
+        self.linter.check_attribute_names(entry, declared);
         Ok(settings)
     }
 
-    /// Wokwi has attributes that mean nothing here, so only a near miss is told.
-    fn look_for_typos(&mut self, entry: &PartEntry, declared: &[Attribute]) {
-        let unknown = |name: &str| !declared.iter().any(|attribute| attribute.is_called(name));
-        for (name, place) in entry.attribute_places.iter().filter(|(name, _)| unknown(name)) {
-            let is_near =
-                |meant: &&Attribute| meant.name.len().abs_diff(name.len()) <= 1 && edit_distance(name, meant.name) <= 1;
-            if let Some(meant) = declared.iter().find(is_near) {
-                self.warn(format!("attribute {name}"), |_| {
-                    let cause = format!("`{}` has no attribute `{name}`, so this does nothing", entry.id);
-                    place.warning(cause).help(format!("did you mean `{}`?", meant.name))
-                });
-            }
-        }
-    }
-
     fn add_parts(&mut self) -> Result<()> {
-        let mut wired_pins: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for end in self.diagram.wires.iter().flat_map(|wire| &wire.ends) {
-            wired_pins.entry(&end.part).or_default().insert(&end.pin);
-        }
         let mut pixels = 0;
         for (index, entry) in self.diagram.parts.iter().enumerate() {
-            let mut blueprint = Blueprint::default();
-            let (part, controls) = if index == self.layout.board_part {
-                (self.layout.board.build(self.layout.timebase, &mut blueprint), &[][..])
-            } else if let Some(kind) = catalogue::find(&entry.type_name) {
-                let settings = self.settings(entry, kind.attributes)?;
-                ((kind.build)(&settings, &mut blueprint).map_err(|bad| bad_attribute(entry, &bad))?, kind.controls)
-            } else {
-                self.warn(format!("type {}", entry.type_name), |_| inert(entry));
-                let pins: Vec<&str> = wired_pins.remove(entry.id.as_str()).into_iter().flatten().collect();
-                if pins.len() > MAX_UNKNOWN_PINS {
-                    return Err(entry
-                        .place
-                        .error(format!("wires name more than {MAX_UNKNOWN_PINS} pins of this part")));
-                }
-                (catalogue::stand_in(&entry.type_name, &pins, &mut blueprint), &[][..])
-            };
-            if let Some(key) = &entry.repeated_key {
-                self.warn(format!("key {}", key.text()), |_| {
-                    key.warning("this key is given twice, and the last counts")
-                });
-            }
-            pixels += blueprint.pixels;
+            let mut placed = PlacedPart::of(entry);
+            let part = self.build_part(index, entry, &mut placed)?;
+            pixels += placed.blueprint.pixels;
             if pixels > MAX_PIXELS {
                 return Err(entry.place.error(format!("with this part the diagram has more than {MAX_PIXELS} pixels")));
             }
-            if self.layout.by_id.contains_key(&entry.id) {
-                self.warn(format!("id {}", entry.id), |_| {
-                    entry
-                        .place
-                        .warning(format!("an earlier part also has the id `{}`", entry.id))
-                        .help("wires go to the earlier one")
-                });
-            }
-            self.place(&entry.id, blueprint, part, controls, Some(entry));
+            self.linter.check_keys(entry);
+            self.linter.check_id(entry, &self.layout);
+            self.add_part(placed, part);
         }
         Ok(())
     }
 
-    fn place(
-        &mut self,
-        id: &str,
-        blueprint: Blueprint,
-        part: Box<dyn Part>,
-        controls: &'static [Control],
-        entry: Option<&PartEntry>,
-    ) -> usize {
-        let number = self.netlist.add(&blueprint, part);
-        let (origin, rotation, hidden) =
-            entry.map_or(((0.0, 0.0), 0.0, true), |entry| (entry.origin, entry.rotation, entry.hidden));
-        self.layout.by_id.entry(id.to_owned()).or_insert(number);
-        self.layout.parts.push(Placed { id: id.to_owned(), blueprint, controls, origin, rotation, hidden });
+    /// Builds the diagram's part number `index`, and fills in the blueprint and the controls of `placed`.
+    fn build_part(&mut self, index: usize, entry: &PartEntry, placed: &mut PlacedPart) -> Result<Box<dyn Part>> {
+        if index == self.layout.board_part {
+            return Ok(self.layout.board.build(self.layout.timebase, &mut placed.blueprint));
+        }
+        let Some(kind) = catalogue::find(&entry.type_name) else {
+            return self.build_unsupported_part(entry, &mut placed.blueprint);
+        };
+        let settings = self.read_settings(entry, kind.attributes)?;
+        placed.controls = kind.controls;
+        (kind.build)(&settings, &mut placed.blueprint).map_err(|bad| attribute_error(entry, &bad))
+    }
+
+    /// Builds a part that does nothing, and has the pins that its wires name.
+    fn build_unsupported_part(&mut self, entry: &PartEntry, blueprint: &mut Blueprint) -> Result<Box<dyn Part>> {
+        self.linter.warn_of_unsupported_part(entry);
+        // The names are removed because wires go only to the first part that has an id.
+        let pins = self.wired_pin_names.remove(entry.id.as_str()).unwrap_or_default();
+        if pins.len() > MAX_UNSUPPORTED_PINS {
+            return Err(entry.place.error(format!("wires name more than {MAX_UNSUPPORTED_PINS} pins of this part")));
+        }
+        Ok(catalogue::stand_in(&entry.type_name, &Vec::from_iter(pins), blueprint))
+    }
+
+    /// Adds a part to the netlist and the layout, and returns its number.
+    fn add_part(&mut self, placed: PlacedPart, part: Box<dyn Part>) -> usize {
+        let number = self.netlist.add(&placed.blueprint, part);
+        self.layout.by_id.entry(placed.id.clone()).or_insert(number);
+        self.layout.parts.push(placed);
         number
     }
 
+    /// Adds the serial monitor, which every diagram has without listing it, and returns its number.
     fn add_monitor(&mut self) -> usize {
-        let mut blueprint = Blueprint::default();
-        let part = Monitor::build(self.layout.timebase, self.diagram.software_baud, &mut blueprint);
-        self.place(monitor::ID, blueprint, part, &[], None)
+        let mut placed = PlacedPart::implicit(SerialMonitor::ID);
+        let part = SerialMonitor::build(self.layout.timebase, self.diagram.software_baud, &mut placed.blueprint);
+        self.add_part(placed, part)
     }
 
-    /// The terminal at a wire's end, and where that is if the part is drawn.
-    fn locate(&mut self, end: &WireEnd) -> Result<Option<(Terminal, Option<Point>)>> {
+    /// Adds the wires, and returns the terminals at their ends.
+    fn add_wires(&mut self) -> Result<Vec<Terminal>> {
+        let mut terminals = Vec::new();
+        for wire in &self.diagram.wires {
+            let from = self.resolve_wire_end(&wire.from)?;
+            let to = self.resolve_wire_end(&wire.to)?;
+            let (Some(from), Some(to)) = (from, to) else { continue };
+            self.netlist.connect(from.terminal, to.terminal);
+            terminals.extend([from.terminal, to.terminal]);
+            if !wire.color.is_empty()
+                && let Some(start) = from.position
+                && let Some(end) = to.position
+            {
+                self.layout.wires.push(DrawnWire::new(wire, start, end, from.terminal));
+            }
+        }
+        Ok(terminals)
+    }
+
+    /// Finds the pin at the end of a wire. A missing part gives a warning and `None`, and a missing pin is an error.
+    fn resolve_wire_end(&mut self, end: &WireEnd) -> Result<Option<WiredPin>> {
         let Some(&part) = self.layout.by_id.get(&end.part) else {
-            self.warn(format!("missing {}", end.part), |layout| {
-                let ids = layout.parts.iter().filter(|part| !part.hidden).map(|part| part.id.as_str());
-                let cause = format!("the diagram has no part `{}`, so wires to it are left out", end.part);
-                end.place.warning(cause).help(suggest(&end.part, "parts", ids))
-            });
+            self.linter.warn_of_missing_part(end, &self.layout);
             return Ok(None);
         };
         let placed = &self.layout.parts[part];
-        let spot = placed.blueprint.find_pin(&end.pin).ok_or_else(|| end.place.blame(placed.no_such_pin(&end.pin)))?;
-        Ok(Some((Terminal { part, index: spot.terminal }, (!placed.hidden).then(|| placed.locate(spot.at)))))
+        let pin = placed.find_pin(&end.pin).map_err(|error| end.place.blame(error))?;
+        let position = if placed.hidden { None } else { Some(placed.to_diagram(pin.at)) };
+        Ok(Some(WiredPin { terminal: Terminal { part, index: pin.terminal }, position }))
     }
 
-    /// Gives the ends of the wires.
-    fn add_wires(&mut self) -> Result<Vec<Terminal>> {
-        let mut ends = Vec::new();
-        for wire in &self.diagram.wires {
-            let (Some((a, from)), Some((b, to))) = (self.locate(&wire.ends[0])?, self.locate(&wire.ends[1])?) else {
-                continue;
-            };
-            self.netlist.connect(a, b);
-            ends.extend([a, b]);
-            if let (Some(from), Some(to), false) = (from, to, wire.color.is_empty()) {
-                let color = Color::parse(&wire.color).unwrap_or(Color::rgb(0x008000));
-                let name = wire.ends.each_ref().map(|end| format!("{}:{}", end.part, end.pin)).join(" – ");
-                self.layout.wires.push(Wire { points: Wire::route(from, to, &wire.route), color, name, terminal: a });
+    /// Finds the serial ports that the monitor is wired to. With no wires of its own, it is on the board's USB socket.
+    fn connect_monitor(&mut self, part: usize) -> MonitorConnection {
+        let has_wires = self.diagram.wire_ends().any(|end| end.part == SerialMonitor::ID);
+        if !has_wires {
+            return self.connect_monitor_to_usb(part);
+        }
+        let monitor_rx = Terminal { part, index: SerialMonitor::RX };
+        let monitor_tx = Terminal { part, index: SerialMonitor::TX };
+        let mut connection = MonitorConnection { part, listens_to: None, sends_to: None };
+        for (port, rx, tx) in self.layout.board.chip.serial_pins() {
+            if connection.listens_to.is_none() && self.netlist.are_joined(monitor_rx, self.chip_terminal(tx)) {
+                connection.listens_to = Some(port);
+            }
+            if connection.sends_to.is_none() && self.netlist.are_joined(monitor_tx, self.chip_terminal(rx)) {
+                connection.sends_to = Some(port);
             }
         }
-        Ok(ends)
+        connection
     }
 
-    /// With no wires of its own, the monitor is on the board's USB socket.
-    fn attach_monitor(&mut self, part: usize) -> Attachment {
-        let Layout { board, board_part, .. } = self.layout;
-        let chip_pin = |pin: Pin| Terminal { part: board_part, index: pin.index() };
-        let (rx, tx) = (Terminal { part, index: monitor::RX }, Terminal { part, index: monitor::TX });
-        if !self.diagram.wires.iter().flat_map(|wire| &wire.ends).any(|end| end.part == monitor::ID) {
-            if let Some((_, receive, _)) = board.chip.serial_pins().find(|&(port, ..)| port == board.serial) {
-                self.netlist.connect(tx, chip_pin(receive));
+    /// Wires the monitor to the receive pin of the port behind the USB socket. A chip's own USB port has no such pin.
+    fn connect_monitor_to_usb(&mut self, part: usize) -> MonitorConnection {
+        let board = self.layout.board;
+        for (port, rx, _) in board.chip.serial_pins() {
+            if port == board.serial {
+                self.netlist.connect(Terminal { part, index: SerialMonitor::TX }, self.chip_terminal(rx));
             }
-            return Attachment { part, listens_to: Some(board.serial), sends_to: Some(board.serial) };
         }
-        let listens_to =
-            board.chip.serial_pins().find(|&(.., transmit)| self.netlist.are_joined(rx, chip_pin(transmit)));
-        let sends_to = board.chip.serial_pins().find(|&(_, receive, _)| self.netlist.are_joined(tx, chip_pin(receive)));
-        Attachment { part, listens_to: listens_to.map(|(port, ..)| port), sends_to: sends_to.map(|(port, ..)| port) }
+        MonitorConnection { part, listens_to: Some(board.serial), sends_to: Some(board.serial) }
     }
 
-    fn advise(&mut self) {
-        for advice in self.netlist.faults() {
-            let (parts, fault, help) = match &advice {
-                WiringFault::NoResistor(parts) => {
-                    (parts, "no series resistor", "it works here, but a real LED needs about 220 Ω")
-                }
-                WiringFault::NoSupply(parts) => {
-                    (parts, "a supply pin that is not wired", "it works here, but a real part needs power and ground")
-                }
-                WiringFault::ShortedRail(parts) => (
-                    parts,
-                    "a supply that is wired to a lower voltage",
-                    "that is a short circuit; the lower voltage wins here",
-                ),
-            };
-            let names: Vec<String> =
-                parts.iter().take(NAMED_PARTS).map(|&part| format!("`{}`", self.layout.parts[part].id)).collect();
-            let subject = match parts.len() {
-                1 => format!("{} has", names[0]),
-                ..=NAMED_PARTS => format!("{} have", names.join(", ")),
-                count => format!("{} and {} more have", names.join(", "), count - NAMED_PARTS),
-            };
-            self.warnings.push(self.diagram.parts[parts[0]].place.warning(format!("{subject} {fault}")).help(help));
-        }
+    fn chip_terminal(&self, pin: Pin) -> Terminal {
+        Terminal { part: self.layout.board_part, index: pin.index() }
     }
-}
-
-fn bad_attribute(entry: &PartEntry, bad: &BadAttribute) -> Diagnostic {
-    let place = entry.attribute_places.get(bad.name).unwrap_or(&entry.place);
-    place.error(format!("`{}` of `{}` {}", bad.name, entry.id, bad.cause))
-}
-
-fn inert(entry: &PartEntry) -> Diagnostic {
-    let PartEntry { place, id, type_name, .. } = entry;
-    if Board::of_type(type_name).is_some() {
-        return place.warning(format!("only the first board runs, so `{id}` does nothing"));
-    }
-    let warning = place.warning(format!("parts of the type `{type_name}` are not supported, so `{id}` does nothing"));
-    let distance = |kind: &&Kind| match kind.name.strip_suffix(type_name) {
-        Some(prefix) if prefix.ends_with('-') => 0,
-        _ => edit_distance(kind.name, type_name),
-    };
-    let near = catalogue::kinds().min_by_key(distance).filter(|kind| distance(kind) <= 2);
-    near.map_or(warning.clone(), |kind| warning.help(format!("did you mean `{}`?", kind.name)))
 }

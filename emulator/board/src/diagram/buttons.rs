@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use breadbox_peripherals::{Gesture, Hotspot};
 
-use super::Layout;
+use super::layout::Layout;
 
-/// Keys for buttons whose diagram gives them none, in the order of a keyboard.
+/// The keys for buttons whose diagram gives them none, in the order of a keyboard.
 const SPARE_KEYS: &str = "1234567890qwertyuiopasdfghjklzxcvbnm";
 
-/// A place on a part that the mouse or a key presses: a button, a switch, or one way of a joystick or a knob.
+/// A place on a part that the mouse or a key presses: a button, a switch, or one direction of a stick or a knob.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Button {
     /// The id of the button's part.
     pub part: String,
-    /// The control that the button sets.
+    /// The name of the control that the button sets, such as `pressed`.
     pub control: &'static str,
     /// The button's label in the diagram, or else the id of its part.
     pub label: String,
@@ -25,17 +25,12 @@ pub struct Button {
 
 impl Button {
     fn new(part_id: &str, hotspot: &Hotspot) -> Self {
-        let key = match hotspot.key.trim() {
-            _ if hotspot.key == " " => Some("space".to_owned()),
-            "" => None,
-            key => Some(key.to_lowercase()),
-        };
         let label = if hotspot.label.is_empty() { part_id } else { &hotspot.label };
         Self {
             part: part_id.to_owned(),
             control: hotspot.control,
             label: label.to_owned(),
-            key,
+            key: key_name(&hotspot.key),
             gesture: hotspot.gesture,
         }
     }
@@ -45,18 +40,16 @@ impl Button {
         matches!(self.gesture, Gesture::Hold(_))
     }
 
-    /// The button's key as it is printed on a keyboard.
+    /// The button's key as it is printed on a keyboard, such as `A`, `Space` or `←`. It is `None` if there is no key.
     pub fn key_cap(&self) -> Option<String> {
-        Some(match self.key.as_deref()? {
+        let cap = match self.key.as_deref()? {
             "arrowleft" => "←".to_owned(),
             "arrowright" => "→".to_owned(),
             "arrowup" => "↑".to_owned(),
             "arrowdown" => "↓".to_owned(),
-            key => {
-                let (first, rest) = key.split_at(key.ceil_char_boundary(1));
-                first.to_uppercase() + rest
-            }
-        })
+            key => capitalise(key),
+        };
+        Some(cap)
     }
 
     /// The value that moves the button's control away from where the diagram has it.
@@ -77,7 +70,7 @@ impl Button {
         }
     }
 
-    /// The value that a finger gives the control by going down, if that changes it from `current`.
+    /// The control's value after the button is pressed, or `None` if it stays at `current`.
     pub(crate) fn value_on_press(&self, current: Option<f64>) -> Option<f64> {
         match self.gesture {
             // Of two buttons that push a stick opposite ways, the first keeps it.
@@ -91,39 +84,81 @@ impl Button {
         }
     }
 
-    /// The value that a finger gives the control by letting go, if that changes it from `current`.
+    /// The control's value after the button is released, or `None` if it stays at `current`.
     pub(crate) fn value_on_release(&self, current: Option<f64>) -> Option<f64> {
-        match (self.gesture, current) {
-            // Any value but the opposite button's counts, since a rewind can leave a stick part of the way over.
-            (Gesture::Hold(value), Some(current)) if current != 0.0 && current != -value => Some(0.0),
-            _ => None,
-        }
+        let Gesture::Hold(held_value) = self.gesture else { return None };
+        let current = current?;
+        // Any value but the opposite button's is undone, since a rewind can leave a stick part of the way over.
+        let is_opposite = current == -held_value;
+        if current == 0.0 || is_opposite { None } else { Some(0.0) }
+    }
+}
+
+/// Converts a `key` attribute to the form of [`Button::key`].
+fn key_name(attribute: &str) -> Option<String> {
+    if attribute == " " {
+        return Some("space".to_owned());
+    }
+    match attribute.trim() {
+        "" => None,
+        name => Some(name.to_lowercase()),
+    }
+}
+
+fn capitalise(word: &str) -> String {
+    let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+    first.to_uppercase() + rest
+}
+
+/// One hotspot of one part.
+#[derive(Clone, Copy)]
+pub(crate) struct PartHotspot<'a> {
+    /// The number of the hotspot's part.
+    pub part: usize,
+    pub hotspot: &'a Hotspot,
+}
+
+impl PartHotspot<'_> {
+    fn is_dragged(&self) -> bool {
+        matches!(self.hotspot.gesture, Gesture::Drag(_))
     }
 }
 
 impl Layout {
-    /// The buttons of the diagram. Each that has no `key` there gets a free one, while there are any.
+    /// The buttons of the diagram. Each that has no `key` there gets a spare one, while there are any.
     pub fn buttons(&self) -> Vec<Button> {
-        let mut buttons: Vec<Button> =
-            pressable(self).map(|(part, hotspot)| Button::new(&self.parts[part].id, hotspot)).collect();
+        let mut buttons = Vec::new();
+        for PartHotspot { part, hotspot } in self.button_hotspots() {
+            buttons.push(Button::new(&self.parts[part].id, hotspot));
+        }
         let taken: BTreeSet<String> = buttons.iter().filter_map(|button| button.key.clone()).collect();
-        let mut spare = SPARE_KEYS.chars().map(String::from).filter(|key| !taken.contains(key));
+        let mut spare_keys = SPARE_KEYS.chars().map(String::from).filter(|key| !taken.contains(key));
         for button in &mut buttons {
             if button.key.is_none() {
-                button.key = spare.next();
+                button.key = spare_keys.next();
             }
         }
         buttons
     }
-}
 
-/// The hotspots that are [`Layout::buttons`], in their order, each with the number of its part.
-pub(crate) fn pressable(layout: &Layout) -> impl Iterator<Item = (usize, &Hotspot)> {
-    hotspots(layout).filter(|(_, hotspot)| !matches!(hotspot.gesture, Gesture::Drag(_)))
-}
+    /// The hotspots that are pressed, in the order of [`buttons`](Self::buttons).
+    pub fn button_hotspots(&self) -> impl Iterator<Item = PartHotspot<'_>> {
+        self.hotspots().into_iter().filter(|hotspot| !hotspot.is_dragged())
+    }
 
-/// Each hotspot with the number of its part. A part that repeats an earlier id is left out, since no input can name it.
-pub(crate) fn hotspots(layout: &Layout) -> impl Iterator<Item = (usize, &Hotspot)> {
-    let named = layout.parts.iter().enumerate().filter(|(number, part)| layout.by_id[&part.id] == *number);
-    named.flat_map(|(number, part)| part.blueprint.hotspots.iter().map(move |hotspot| (number, hotspot)))
+    /// The hotspots that are dragged.
+    pub fn drag_hotspots(&self) -> impl Iterator<Item = PartHotspot<'_>> {
+        self.hotspots().into_iter().filter(PartHotspot::is_dragged)
+    }
+
+    /// The hotspots of all parts. A part that repeats an earlier id is left out, since no input can name it.
+    fn hotspots(&self) -> Vec<PartHotspot<'_>> {
+        let mut hotspots = Vec::new();
+        for (part, placed) in self.parts.iter().enumerate() {
+            if self.by_id[&placed.id] == part {
+                hotspots.extend(placed.blueprint.hotspots.iter().map(|hotspot| PartHotspot { part, hotspot }));
+            }
+        }
+        hotspots
+    }
 }

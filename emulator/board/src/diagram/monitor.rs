@@ -10,78 +10,109 @@ use breadbox_avr::{FrameFormat, Reception, RxHandler, SerialPort};
 use breadbox_peripherals::art::Art;
 use breadbox_peripherals::{Blueprint, Drive, Io, NEVER, Part, PartEventKind, Role, Timebase};
 
-pub(crate) const ID: &str = "$serialMonitor";
-pub(crate) const RX: usize = 0;
-pub(crate) const TX: usize = 1;
-
-/// An Arduino's USB bridge drives the receive pin through this, so that a circuit can override it.
+/// An Arduino's USB bridge drives the receive pin through this resistance, so that a circuit can override it.
 const SERIES_OHMS: u32 = 1000;
 /// Firmware sets up its port in several writes, so sending starts this long after the last.
 const SETTLING_MICROS: u64 = 1000;
 /// Nothing tells when software serial is ready, so it is given this long from power-on.
 const SOFTWARE_START_MICROS: u64 = 100_000;
-/// After a line or this many bytes, the monitor lets the firmware finish answering. Firmware that says more than
-/// it hears would otherwise fall behind, until its own buffer overflowed.
+/// After a line or this many bytes, the monitor lets the firmware finish answering. Firmware that sends more than
+/// it receives would otherwise fall behind, until its own buffer overflowed.
 const BURST_BYTES: u8 = 16;
-/// Firmware that never stops talking is interrupted after this many frames.
-const PATIENCE_FRAMES: u64 = 1024;
-/// A byte that the receive interrupt drops is offered again, this often and for this long. That is done only
-/// after this many bytes in a row were kept: a handler that drops earlier is being choosy, and is not out of room.
+/// The firmware has finished answering when it has sent nothing for the time of this many frames.
+const QUIET_FRAMES: u64 = 2;
+/// The longest wait for the end of an answer, in frames, since some firmware never stops sending.
+const MAX_WAIT_FRAMES: u64 = 1024;
+/// A byte that the receive interrupt drops is sent again after this long.
 const RETRY_MICROS: u64 = 2000;
+/// The monitor stops retrying when the firmware has kept no byte for this long.
 const RETRY_SECONDS: u64 = 10;
+/// A byte is retried only after this many in a row were kept. A handler that drops one earlier is filtering its
+/// input, and is not out of room.
 const SMALLEST_BUFFER: u32 = 15;
+/// The places of the start bit and the stop bit in an 8N1 frame.
+const START_BIT: u64 = 0;
+const STOP_BIT: u64 = 9;
 
-/// The ports that the monitor is wired to. `None` is a plain pin, or no pin.
+/// Where the serial monitor is in the circuit, and which of the chip's serial ports it is wired to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Attachment {
+pub(crate) struct MonitorConnection {
     /// The monitor's number in the circuit.
     pub part: usize,
+    /// The port whose output the monitor shows. It is `None` if `RX` is on a plain pin, or is not wired.
     pub listens_to: Option<SerialPort>,
+    /// The port that gets the monitor's input. It is `None` if `TX` is on a plain pin, or is not wired.
     pub sends_to: Option<SerialPort>,
 }
 
-/// The levels of a frame that are still to be sent, first in bit 0.
+/// A frame that the monitor is sending.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Sending {
+struct OutgoingFrame {
+    /// The levels that are still to be sent, with the next in bit 0.
     bits: u16,
-    remaining: u8,
+    bits_left: u8,
+    /// The length of a bit, in cycles.
     bit_time: u64,
 }
 
-/// A frame that is arriving on a plain pin.
+/// A frame that is arriving from a plain pin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Hearing {
+struct IncomingFrame {
+    /// The cycle at which the start bit began.
     start: u64,
+    /// The levels that have been sampled, with the start bit in bit 0.
     bits: u16,
-    count: u64,
+    bits_sampled: u64,
 }
 
+/// The part at the far end of the board's serial line. All its times are in cycles.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Monitor {
+pub(crate) struct SerialMonitor {
     timebase: Timebase,
+    /// The baud rate on plain pins.
     software_baud: u64,
+
+    /// The bytes that wait to be sent to the firmware.
     queue: VecDeque<u8>,
+    /// The state of the receiver that the monitor sends to.
     reception: Reception,
-    sending: Option<Sending>,
+    outgoing: Option<OutgoingFrame>,
     /// When the next bit is due, or the earliest start of the next frame.
     send_at: u64,
-    /// The last byte sent, and whether the receive interrupt is dealing with it.
+    /// When the latest bit began.
+    last_bit_at: u64,
+    /// How many bytes of the current burst have been sent. It is 0 between bursts.
+    burst_length: u8,
+    /// When the firmware last sent a byte.
+    last_output_at: Option<u64>,
+
+    /// The last byte sent, until the receive interrupt has kept it or dropped it.
     last_sent: Option<u8>,
+    /// Whether the handler of the receive interrupt is running.
     in_handler: bool,
+    /// How many bytes in a row the handler has kept.
     kept_in_a_row: u32,
-    refused_since: Option<u64>,
-    gave_up: bool,
-    burst: u8,
-    burst_ended: u64,
-    last_heard: Option<u64>,
-    decodes: bool,
-    line_high: bool,
-    hearing: Option<Hearing>,
-    /// Bytes decoded from a plain pin, until they are collected.
-    pub decoded: Vec<u8>,
+    /// When the handler first dropped the byte that is being retried.
+    retrying_since: Option<u64>,
+    /// Whether a retry has timed out, after which dropped bytes are lost.
+    gave_up_retrying: bool,
+
+    /// Whether the monitor decodes the waveform on `RX`, because no serial port hands it the bytes.
+    decodes_rx: bool,
+    rx_is_high: bool,
+    incoming: Option<IncomingFrame>,
+    /// The bytes that have been decoded from `RX`, until they are taken.
+    decoded: Vec<u8>,
 }
 
-impl Monitor {
+impl SerialMonitor {
+    /// The id by which a diagram's wires name the monitor.
+    pub const ID: &str = "$serialMonitor";
+    /// The terminal on which the monitor receives the firmware's output.
+    pub const RX: usize = 0;
+    /// The terminal on which the monitor sends the firmware's input.
+    pub const TX: usize = 1;
+
     pub fn build(timebase: Timebase, software_baud: u64, blueprint: &mut Blueprint) -> Box<dyn Part> {
         blueprint.pin("RX", (0.0, 0.0), Role::Input);
         blueprint.pin("TX", (0.0, 0.0), Role::Output);
@@ -90,26 +121,27 @@ impl Monitor {
             software_baud,
             queue: VecDeque::new(),
             reception: Reception::default(),
-            sending: None,
+            outgoing: None,
             send_at: 0,
+            last_bit_at: 0,
+            burst_length: 0,
+            last_output_at: None,
             last_sent: None,
             in_handler: false,
             kept_in_a_row: 0,
-            refused_since: None,
-            gave_up: false,
-            burst: 0,
-            burst_ended: 0,
-            last_heard: None,
-            decodes: false,
-            line_high: false,
-            hearing: None,
+            retrying_since: None,
+            gave_up_retrying: false,
+            decodes_rx: false,
+            rx_is_high: false,
+            incoming: None,
             decoded: Vec::new(),
         })
     }
 
-    pub fn attach(&mut self, attachment: Attachment, io: &mut Io) {
-        self.decodes = attachment.listens_to.is_none();
-        if attachment.sends_to.is_none() {
+    /// Tells the monitor what it is wired to. Where that is no serial port, it expects software serial.
+    pub fn connect(&mut self, connection: MonitorConnection, io: &mut Io) {
+        self.decodes_rx = connection.listens_to.is_none();
+        if connection.sends_to.is_none() {
             let bit_time = (self.timebase.hz + self.software_baud / 2) / self.software_baud;
             // The second stop bit gives software the time that it needs between bytes.
             let format = FrameFormat { bit_time: bit_time.max(1), data_bits: 8, parity: None, stop_bits: 2 };
@@ -118,45 +150,61 @@ impl Monitor {
         }
     }
 
-    /// How many bytes wait to be sent.
+    /// How many bytes wait to be sent to the firmware.
     pub fn backlog(&self) -> usize {
         self.queue.len()
     }
 
+    /// Whether the port that the monitor sends to takes input.
     pub fn is_receiver_on(&self) -> bool {
         self.reception.enabled
     }
 
-    /// Hands queued bytes to a port that has no receive pin.
-    pub fn take(&mut self, most: usize) -> Vec<u8> {
-        self.queue.drain(..most.min(self.queue.len())).collect()
-    }
-
+    /// Queues bytes to send to the firmware.
     pub fn send(&mut self, bytes: &[u8], io: &mut Io) {
         self.queue.extend(bytes);
         self.set_alarm(io);
     }
 
+    /// Takes up to `most` of the queued bytes, for a USB port, which has no receive pin.
+    pub fn take_queued(&mut self, most: usize) -> Vec<u8> {
+        let count = most.min(self.queue.len());
+        self.queue.drain(..count).collect()
+    }
+
+    /// Takes the bytes that the firmware has sent by software serial.
+    pub fn take_decoded(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.decoded)
+    }
+
+    /// Notes that the firmware has sent a byte, which holds back the next burst of input.
+    pub fn note_output(&mut self, now: u64) {
+        self.last_output_at = Some(now);
+    }
+
+    /// Follows a change in the receiver that the monitor sends to.
     pub fn set_reception(&mut self, reception: Reception, io: &mut Io) {
-        let reformatted = std::mem::replace(&mut self.reception, reception).format != reception.format;
-        if reformatted && self.sending.is_none() {
+        let format_changed = reception.format != self.reception.format;
+        self.reception = reception;
+        if format_changed && self.outgoing.is_none() {
             self.send_at = io.now + self.timebase.micros(SETTLING_MICROS);
-            self.drive(true, io);
+            self.drive_tx(true, io);
         }
         self.set_alarm(io);
     }
 
-    /// Follows the receive interrupt's handler, to learn what became of the last byte sent.
+    /// Follows the handler of the receive interrupt, to learn what became of the last byte sent.
     pub fn rx_handler(&mut self, progress: RxHandler, io: &mut Io) {
         self.in_handler = progress == RxHandler::Entered;
         if !self.in_handler
-            && let Some(byte) = self.last_sent.take()
+            && let Some(byte) = self.last_sent
         {
+            self.last_sent = None;
             if progress == RxHandler::KeptByte {
                 self.kept_in_a_row = self.kept_in_a_row.saturating_add(1);
-                self.refused_since = None;
-            } else if self.kept_in_a_row >= SMALLEST_BUFFER && !self.gave_up {
-                self.offer_again(byte, io);
+                self.retrying_since = None;
+            } else if self.kept_in_a_row >= SMALLEST_BUFFER && !self.gave_up_retrying {
+                self.retry(byte, io);
             } else {
                 self.kept_in_a_row = 0;
             }
@@ -165,10 +213,10 @@ impl Monitor {
     }
 
     /// Queues a byte again that the firmware had no room for.
-    fn offer_again(&mut self, byte: u8, io: &mut Io) {
-        let refused_since = *self.refused_since.get_or_insert(io.now);
-        self.gave_up = io.now - refused_since > RETRY_SECONDS * self.timebase.hz;
-        if self.gave_up {
+    fn retry(&mut self, byte: u8, io: &mut Io) {
+        let retrying_since = *self.retrying_since.get_or_insert(io.now);
+        self.gave_up_retrying = io.now - retrying_since > RETRY_SECONDS * self.timebase.hz;
+        if self.gave_up_retrying {
             io.warn(PartEventKind::SerialOverrun, || {
                 format!("has had no input taken for {RETRY_SECONDS} s, so from now on unread input is lost")
             });
@@ -177,88 +225,110 @@ impl Monitor {
         self.send_at = self.send_at.max(io.now + self.timebase.micros(RETRY_MICROS));
     }
 
-    /// The firmware has sent a byte.
-    pub fn heard(&mut self, now: u64) {
-        self.last_heard = Some(now);
-    }
-
-    /// While the receiver is off the pin is left alone, so that it can be used as any other.
-    fn drive(&self, level: bool, io: &mut Io) {
-        let driven = self.reception.format.is_some() || self.sending.is_some();
-        io.drive(TX, if driven { Drive { ohms: SERIES_OHMS, ..Drive::output(level) } } else { Drive::FLOATING });
-    }
-
-    fn next_send(&self) -> u64 {
-        match self.reception.format {
-            _ if self.sending.is_some() => self.send_at,
-            Some(_) if self.queue.is_empty() || !self.reception.has_room || self.in_handler => NEVER,
-            Some(format) if self.burst == 0 => {
-                let frame = format.bit_time * u64::from(format.frame(0).1);
-                let quiet = self.last_heard.map_or(0, |heard| heard + 2 * frame);
-                self.send_at.max(quiet.min(self.burst_ended + PATIENCE_FRAMES * frame))
-            }
-            Some(_) => self.send_at,
-            None => NEVER,
-        }
-    }
-
-    /// The middle of the next bit.
-    fn next_sample(&self) -> u64 {
-        self.hearing.map_or(NEVER, |it| it.start + (2 * it.count + 1) * self.timebase.hz / (2 * self.software_baud))
+    /// Sets the level of `TX`. While the receiver is off the line floats, so that its pin can be used as any other.
+    fn drive_tx(&self, level: bool, io: &mut Io) {
+        let is_driven = self.reception.format.is_some() || self.outgoing.is_some();
+        let drive = if is_driven { Drive { ohms: SERIES_OHMS, ..Drive::output(level) } } else { Drive::FLOATING };
+        io.drive(Self::TX, drive);
     }
 
     fn set_alarm(&self, io: &mut Io) {
-        io.wake_at(self.next_send().min(self.next_sample()));
+        io.wake_at(self.next_send_time().min(self.next_sample_time()));
+    }
+
+    /// When the next bit is to be sent, or `NEVER` if none can be.
+    fn next_send_time(&self) -> u64 {
+        if self.outgoing.is_some() {
+            return self.send_at;
+        }
+        let Some(format) = self.reception.format else { return NEVER };
+        if self.queue.is_empty() || !self.reception.has_room || self.in_handler {
+            return NEVER;
+        }
+        if self.burst_length == 0 { self.send_at.max(self.next_burst_time(format)) } else { self.send_at }
+    }
+
+    /// When the firmware will have finished answering the last burst, or the monitor stops waiting for that.
+    fn next_burst_time(&self, format: FrameFormat) -> u64 {
+        let (_, frame_bits) = format.frame(0);
+        let frame_time = format.bit_time * u64::from(frame_bits);
+        let quiet_at = self.last_output_at.map_or(0, |output_at| output_at + QUIET_FRAMES * frame_time);
+        let deadline = self.last_bit_at + MAX_WAIT_FRAMES * frame_time;
+        quiet_at.min(deadline)
+    }
+
+    /// Makes the next queued byte the outgoing frame.
+    fn start_frame(&mut self) {
+        let Some(format) = self.reception.format else { return };
+        let Some(byte) = self.queue.pop_front() else { return };
+        self.last_sent = Some(byte);
+        self.burst_length = if byte == b'\n' { 0 } else { (self.burst_length + 1) % BURST_BYTES };
+        let (bits, bits_left) = format.frame(byte.into());
+        self.outgoing = Some(OutgoingFrame { bits, bits_left, bit_time: format.bit_time });
     }
 
     fn send_bit(&mut self, io: &mut Io) {
-        if let (None, Some(format), Some(&byte)) = (self.sending, self.reception.format, self.queue.front()) {
-            self.last_sent = self.queue.pop_front();
-            self.burst = if byte == b'\n' { 0 } else { (self.burst + 1) % BURST_BYTES };
-            let (bits, remaining) = format.frame(byte.into());
-            self.sending = Some(Sending { bits, remaining, bit_time: format.bit_time });
+        if self.outgoing.is_none() {
+            self.start_frame();
         }
-        let Some(Sending { bits, remaining, bit_time }) = self.sending else { return };
-        self.drive(bits & 1 != 0, io);
-        self.sending = (remaining > 1).then_some(Sending { bits: bits >> 1, remaining: remaining - 1, bit_time });
-        (self.send_at, self.burst_ended) = (io.now + bit_time, io.now);
+        let Some(mut frame) = self.outgoing else { return };
+        self.drive_tx(frame.bits & 1 != 0, io);
+        frame.bits >>= 1;
+        frame.bits_left -= 1;
+        self.outgoing = if frame.bits_left > 0 { Some(frame) } else { None };
+        self.last_bit_at = io.now;
+        self.send_at = io.now + frame.bit_time;
     }
 
-    fn sample(&mut self, now: u64) {
-        let Some(Hearing { start, bits, count }) = self.hearing.take() else { return };
-        match (count, self.line_high) {
-            (0, true) | (9, false) => {}
-            (9, true) => {
-                self.decoded.push((bits >> 1) as u8);
-                self.heard(now);
+    /// The middle of the next bit of the incoming frame, or `NEVER` if no frame is arriving.
+    fn next_sample_time(&self) -> u64 {
+        let Some(frame) = self.incoming else { return NEVER };
+        let half_bits = 2 * frame.bits_sampled + 1;
+        frame.start + half_bits * self.timebase.hz / (2 * self.software_baud)
+    }
+
+    fn sample_bit(&mut self, now: u64) {
+        let Some(mut frame) = self.incoming.take() else { return };
+        match frame.bits_sampled {
+            // A start bit that has ended by its middle was a glitch.
+            START_BIT if self.rx_is_high => {}
+            // A low stop bit is a framing error, and the byte is dropped.
+            STOP_BIT if !self.rx_is_high => {}
+            STOP_BIT => {
+                self.decoded.push((frame.bits >> 1) as u8);
+                self.note_output(now);
             }
-            (_, high) => {
-                self.hearing = Some(Hearing { start, bits: bits | u16::from(high) << count, count: count + 1 })
+            _ => {
+                frame.bits |= u16::from(self.rx_is_high) << frame.bits_sampled;
+                frame.bits_sampled += 1;
+                self.incoming = Some(frame);
             }
         }
     }
 }
 
-impl Part for Monitor {
-    /// After a power cycle, any wait before the first byte counts from now.
+impl Part for SerialMonitor {
     fn start(&mut self, io: &mut Io) {
+        // After a power cycle, any wait before the first byte counts from that moment.
         self.send_at += io.now;
         self.inputs_changed(io);
     }
 
     fn inputs_changed(&mut self, io: &mut Io) {
-        let was_high = std::mem::replace(&mut self.line_high, io.high(RX));
-        if self.decodes && was_high && !self.line_high && self.hearing.is_none() {
-            self.hearing = Some(Hearing { start: io.now, bits: 0, count: 0 });
+        let was_high = self.rx_is_high;
+        self.rx_is_high = io.high(Self::RX);
+        let has_fallen = was_high && !self.rx_is_high;
+        if self.decodes_rx && has_fallen && self.incoming.is_none() {
+            self.incoming = Some(IncomingFrame { start: io.now, bits: 0, bits_sampled: 0 });
             self.set_alarm(io);
         }
     }
 
     fn wake(&mut self, io: &mut Io) {
-        if self.next_sample() <= io.now {
-            self.sample(io.now);
+        if self.next_sample_time() <= io.now {
+            self.sample_bit(io.now);
         }
-        if self.next_send() <= io.now {
+        if self.next_send_time() <= io.now {
             self.send_bit(io);
         }
         self.set_alarm(io);

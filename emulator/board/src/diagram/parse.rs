@@ -1,4 +1,4 @@
-//! Wokwi's `diagram.json`, as it is written: names are not yet checked against any part.
+//! Reads Wokwi's `diagram.json` as it is written. The names in it are not yet checked against any part.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,53 +8,63 @@ use breadbox_peripherals::Value;
 use breadbox_peripherals::art::Point;
 
 use crate::boards::Board;
-use crate::diagnostic::Result;
-use crate::diagnostic::{Place, Source};
-use crate::formats;
-use crate::formats::{Fields, Node, parse_json};
+use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use crate::formats::{self, Fields, Node, parse_json};
 
 const MAX_PARTS: usize = 10_000;
-const WOKWI_BAUD: u64 = 115_200;
-/// Coordinates are held within this, where `f32` can still tell pixels apart.
-const FARTHEST: f64 = 1e6;
+/// The serial monitor's rate when the diagram gives none, as in Wokwi.
+const DEFAULT_BAUD: u64 = 115_200;
+const MAX_BAUD: u64 = 10_000_000;
+/// Coordinates are clamped to this distance from the origin, where `f32` can still tell pixels apart.
+const MAX_COORDINATE: f64 = 1e6;
+const DEFAULT_WIRE_COLOR: &str = "green";
 
+/// The contents of a diagram file.
 #[derive(Clone, Debug)]
 pub(crate) struct Diagram {
+    /// Where the list of parts is in the file.
     pub place: Place,
     pub parts: Vec<PartEntry>,
     pub wires: Vec<WireEntry>,
-    /// The serial monitor's rate on plain pins.
+    /// The serial monitor's baud rate when it is wired to plain pins, for software serial.
     pub software_baud: u64,
 }
 
+/// One item of a diagram's `parts`.
 #[derive(Clone, Debug)]
 pub(crate) struct PartEntry {
-    /// Of the type's name.
+    /// Where the name of the part's type is in the file.
     pub place: Place,
     pub id: String,
     pub type_name: String,
-    /// The top left corner before rotation.
+    /// The part's top left corner before rotation.
     pub origin: Point,
-    /// Degrees clockwise, from 0 up to 360.
+    /// The part's rotation in degrees clockwise, from 0 up to 360.
     pub rotation: f32,
     pub hidden: bool,
     pub attributes: BTreeMap<String, Value>,
+    /// Where each attribute's value is in the file.
     pub attribute_places: BTreeMap<String, Place>,
-    /// A key of the part or of its attributes that is given twice.
+    /// Where a key of the part, or of its attributes, is given for the second time.
     pub repeated_key: Option<Place>,
 }
 
+/// One item of a diagram's `connections`.
 #[derive(Clone, Debug)]
 pub(crate) struct WireEntry {
-    pub ends: [WireEnd; 2],
-    /// Empty if the wire is not drawn.
+    pub from: WireEnd,
+    pub to: WireEnd,
+    /// The wire's CSS colour, which is empty if the wire is not drawn.
     pub color: String,
+    /// The moves that give the wire its shape, such as `v10` and `h-20`.
     pub route: Vec<String>,
 }
 
+/// One end of a wire, such as `uno:13`.
 #[derive(Clone, Debug)]
 pub(crate) struct WireEnd {
     pub place: Place,
+    /// The id of the part that the wire ends at.
     pub part: String,
     pub pin: String,
 }
@@ -64,92 +74,144 @@ impl Diagram {
         let root = parse_json(source)?;
         let fields = root.fields()?.without_repeats()?.without_typos(&["parts", "connections"])?;
         formats::check_version(fields, "diagram")?;
-        let parts = fields.require("parts")?;
-        if let Some(excess) = parts.list()?.get(MAX_PARTS) {
+
+        let part_list = fields.require("parts")?;
+        let part_nodes = part_list.list()?;
+        if let Some(excess) = part_nodes.get(MAX_PARTS) {
             return Err(excess.place.error(format!("a diagram may have at most {MAX_PARTS} parts")));
         }
-        let wires = fields.read("connections", Node::list)?.unwrap_or_default();
-        let baud = fields.get("serialMonitor").and_then(|monitor| monitor.fields().ok()?.get("baud"));
+        let wire_nodes = fields.read("connections", Node::list)?.unwrap_or_default();
         Ok(Self {
-            place: parts.place.clone(),
-            parts: parts.list()?.iter().map(part).collect::<Result<_>>()?,
-            software_baud: baud.map(|baud| baud.count(10_000_000)).transpose()?.unwrap_or(WOKWI_BAUD).max(1),
-            wires: wires.iter().map(wire).collect::<Result<_>>()?,
+            place: part_list.place.clone(),
+            parts: part_nodes.iter().map(parse_part).collect::<Result<_>>()?,
+            software_baud: parse_baud(fields)?,
+            wires: wire_nodes.iter().map(parse_wire).collect::<Result<_>>()?,
         })
     }
 
-    /// The first board that can be run, with its place among the parts.
-    pub fn board(&self) -> Result<(usize, &'static Board)> {
-        self.parts
-            .iter()
-            .enumerate()
-            .find_map(|(index, part)| Some((index, Board::of_type(&part.type_name)?)))
-            .ok_or_else(|| {
-                let help =
-                    format!("add a part of one of these types: {}", Board::type_names().collect::<Vec<_>>().join(", "));
-                self.place.error("the diagram has no board that Breadbox can run").help(help)
-            })
-    }
-
-    /// A board with nothing wired to it, whose id is its short name.
+    /// A diagram of one board with nothing wired to it. The board's id is its short name, such as `uno`.
     pub fn bare(board: &Board) -> Result<Self> {
         let text = format!(r#"{{"parts": [{{"type": "{}", "id": "{}"}}]}}"#, board.type_name, board.name);
-        Self::parse(&formats::decode(Path::new(board.name), text.as_bytes()))
+        let source = formats::decode(Path::new(board.name), text.as_bytes());
+        Self::parse(&source)
+    }
+
+    /// The board that runs the firmware, which is the first among the parts.
+    pub fn board(&self) -> Result<&'static Board> {
+        let board = self.parts.iter().find_map(|part| Board::of_type(&part.type_name));
+        board.ok_or_else(|| self.no_board())
+    }
+
+    /// The index in `parts` of the board that runs the firmware.
+    pub fn board_part(&self) -> Result<usize> {
+        let index = self.parts.iter().position(|part| Board::of_type(&part.type_name).is_some());
+        index.ok_or_else(|| self.no_board())
+    }
+
+    /// Both ends of every wire.
+    pub fn wire_ends(&self) -> impl Iterator<Item = &WireEnd> {
+        self.wires.iter().flat_map(|wire| [&wire.from, &wire.to])
+    }
+
+    fn no_board(&self) -> Diagnostic {
+        let types: Vec<_> = Board::type_names().collect();
+        let help = format!("add a part of one of these types: {}", types.join(", "));
+        self.place.error("the diagram has no board that Breadbox can run").help(help)
     }
 }
 
-fn part(node: &Node) -> Result<PartEntry> {
+/// Reads `serialMonitor.baud`. A `serialMonitor` that is not a map is ignored.
+fn parse_baud(diagram: Fields) -> Result<u64> {
+    let Some(Ok(monitor)) = diagram.get("serialMonitor").map(Node::fields) else { return Ok(DEFAULT_BAUD) };
+    let baud = monitor.read("baud", |baud| baud.count(MAX_BAUD))?;
+    Ok(baud.unwrap_or(DEFAULT_BAUD).max(1))
+}
+
+fn parse_part(node: &Node) -> Result<PartEntry> {
     let fields = node.fields()?.without_typos(&["type", "left", "rotate", "attrs"])?;
-    let number = |name: &str| Ok(fields.read(name, Node::number)?.unwrap_or(0.0));
-    let coordinate = |name: &str| number(name).map(|value| value.clamp(-FARTHEST, FARTHEST) as f32);
     let type_name = fields.require("type")?;
     let mut entry = PartEntry {
         place: type_name.place.clone(),
         id: fields.require("id")?.text()?.to_owned(),
         type_name: type_name.text()?.trim().to_owned(),
-        origin: (coordinate("left")?, coordinate("top")?),
-        rotation: number("rotate")?.rem_euclid(360.0) as f32,
-        hidden: number("hide")? != 0.0,
+        origin: (coordinate(fields, "left")?, coordinate(fields, "top")?),
+        rotation: number_or_zero(fields, "rotate")?.rem_euclid(360.0) as f32,
+        hidden: number_or_zero(fields, "hide")? != 0.0,
         attributes: BTreeMap::new(),
         attribute_places: BTreeMap::new(),
-        repeated_key: None,
+        repeated_key: first_repeated_key(fields),
     };
     // Some generators write an empty list for no attributes.
-    let attributes =
-        fields.get("attrs").filter(|attrs| !attrs.one_or_more().is_empty()).map(Node::fields).transpose()?;
-    entry.repeated_key =
-        attributes.into_iter().chain([fields]).flat_map(Fields::overridden).map(|(_, key)| key.place.clone()).next();
-    // Parts that we do not know may have attributes of any shape.
-    for (name, _, node) in attributes.iter().flat_map(|fields| fields.entries()).filter(|(.., node)| !node.is_null()) {
-        let texts = || node.one_or_more().iter().filter_map(|item| item.text().ok().map(str::to_owned));
-        let value = if node.is_list() { Value::List(texts().collect()) } else { Value::Text(texts().collect()) };
-        entry.attributes.insert(name.to_owned(), value);
-        entry.attribute_places.insert(name.to_owned(), node.place.clone());
+    if let Some(attributes) = fields.get("attrs")
+        && !attributes.one_or_more().is_empty()
+    {
+        add_attributes(&mut entry, attributes.fields()?);
     }
     Ok(entry)
 }
 
-fn wire(node: &Node) -> Result<WireEntry> {
-    let [from, to, rest @ ..] = node.list()? else {
-        return Err(node
-            .place
-            .error("a connection needs two ends")
-            .help(r#"write it as ["uno:13", "led1:A", "green", []]"#));
-    };
-    let text = |node: &Node| node.text().unwrap_or_default().trim().to_owned();
-    Ok(WireEntry {
-        ends: [end(from)?, end(to)?],
-        color: rest.first().map_or_else(|| "green".to_owned(), text),
-        route: rest.get(1).map(|route| route.one_or_more().iter().map(text).collect()).unwrap_or_default(),
-    })
+fn add_attributes(entry: &mut PartEntry, attributes: Fields) {
+    if let Some(key) = first_repeated_key(attributes) {
+        entry.repeated_key = Some(key);
+    }
+    for (name, _, node) in attributes.entries() {
+        if !node.is_null() {
+            entry.attributes.insert(name.to_owned(), attribute_value(node));
+            entry.attribute_places.insert(name.to_owned(), node.place.clone());
+        }
+    }
 }
 
-fn end(node: &Node) -> Result<WireEnd> {
-    let (text, place) = (node.text()?, node.place.clone());
-    match text.split_once(':') {
-        Some((part, pin)) => Ok(WireEnd { place, part: part.trim().to_owned(), pin: pin.trim().to_owned() }),
-        None => Err(place
-            .error(format!("`{text}` names no pin"))
-            .help("write a part's id, a colon and a pin, as in `uno:13`")),
+/// The text in an attribute's value. Anything else is skipped: an unsupported part's attributes may have any shape.
+fn attribute_value(node: &Node) -> Value {
+    if !node.is_list() {
+        return Value::Text(node.text().unwrap_or_default().to_owned());
     }
+    let texts = node.one_or_more().iter().filter_map(|item| item.text().ok());
+    Value::List(texts.map(str::to_owned).collect())
+}
+
+fn first_repeated_key(fields: Fields) -> Option<Place> {
+    let (_, key) = fields.overridden().next()?;
+    Some(key.place.clone())
+}
+
+fn number_or_zero(fields: Fields, name: &str) -> Result<f64> {
+    Ok(fields.read(name, Node::number)?.unwrap_or(0.0))
+}
+
+fn coordinate(fields: Fields, name: &str) -> Result<f32> {
+    let number = number_or_zero(fields, name)?;
+    Ok(number.clamp(-MAX_COORDINATE, MAX_COORDINATE) as f32)
+}
+
+/// Reads `[from, to, color, route]`, of which the last two are optional.
+fn parse_wire(node: &Node) -> Result<WireEntry> {
+    let [from, to, optional @ ..] = node.list()? else {
+        let error = node.place.error("a connection needs two ends");
+        return Err(error.help(r#"write it as ["uno:13", "led1:A", "green", []]"#));
+    };
+    let color = match optional.first() {
+        Some(color) => trimmed_text(color),
+        None => DEFAULT_WIRE_COLOR.to_owned(),
+    };
+    let route = match optional.get(1) {
+        Some(route) => route.one_or_more().iter().map(trimmed_text).collect(),
+        None => Vec::new(),
+    };
+    Ok(WireEntry { from: parse_wire_end(from)?, to: parse_wire_end(to)?, color, route })
+}
+
+fn parse_wire_end(node: &Node) -> Result<WireEnd> {
+    let text = node.text()?;
+    let Some((part, pin)) = text.split_once(':') else {
+        let error = node.place.error(format!("`{text}` names no pin"));
+        return Err(error.help("write a part's id, a colon and a pin, as in `uno:13`"));
+    };
+    Ok(WireEnd { place: node.place.clone(), part: part.trim().to_owned(), pin: pin.trim().to_owned() })
+}
+
+/// A node's text without the space around it, or an empty string if the node is not text.
+fn trimmed_text(node: &Node) -> String {
+    node.text().unwrap_or_default().trim().to_owned()
 }

@@ -5,67 +5,114 @@ use std::collections::BTreeSet;
 use breadbox_peripherals::art::Art;
 use breadbox_peripherals::{Blueprint, Io, Netlist, Part, Role, Terminal};
 
-use super::Layout;
+use super::layout::Layout;
 
-/// A net that is traced, named after one of its pins.
+/// The number of a probe's only terminal.
+const PROBE_INPUT: usize = 0;
+
+/// One signal of a trace: a net whose level is recorded, named after one of its pins.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Channel {
-    /// The id of the pin's part.
+    /// The id of the part that has the pin.
     pub part: String,
-    /// The pin's name.
+    /// The name of the pin.
     pub name: String,
-    /// Whether it is a logic analyzer's, and so has only what that records.
+    /// Whether the channel belongs to a logic analyzer, and so has only the levels that the analyzer records.
     pub on_analyzer: bool,
 }
 
-/// An unseen part that listens to one net. Only a traced run has any, so others pay nothing.
+/// A channel, with the terminal that records its levels.
+pub(crate) struct TracedTerminal {
+    pub terminal: Terminal,
+    pub channel: Channel,
+}
+
+/// An invisible part that records the level of one net. Only a traced run has probes, so other runs pay nothing.
 #[derive(Clone, Debug, PartialEq)]
 struct Probe;
 
 impl Part for Probe {
     fn inputs_changed(&mut self, io: &mut Io) {
-        io.trace(0);
+        io.trace(PROBE_INPUT);
     }
 
     fn draw_body(&self, _: &mut Art) {}
 }
 
-/// Puts a probe on each pin of the board, and on each other net that has a wire. Rails are left out.
-///
-/// It gives their channels, after those of the logic analyzers, in the order of their terminals.
-pub(crate) fn add_probes(layout: &Layout, netlist: &mut Netlist, wired: &[Terminal]) -> Vec<(Terminal, Channel)> {
-    let board = layout.parts[layout.board_part].blueprint.pins();
-    let mut board: Vec<_> = board.map(|(name, spot)| (name, spot.terminal)).collect();
-    // The shortest name is the usual one: `A4` before `A4.2`, and `9` before `10`.
-    board.sort_by_key(|&(name, _)| (name.len(), name));
-    let board = board.into_iter().map(|(name, index)| (Terminal { part: layout.board_part, index }, name));
-    let others = wired.iter().filter(|end| !layout.parts[end.part].blueprint.is_backdrop);
-    let others = others.map(|&end| (end, layout.parts[end.part].blueprint.terminal_name(end.index)));
+/// A pin that may get a probe.
+struct NamedPin<'a> {
+    terminal: Terminal,
+    name: &'a str,
+}
 
-    let (mut blueprint, mut seen, mut channels) = (Blueprint::default(), BTreeSet::new(), Vec::new());
-    for (part, placed) in layout.parts.iter().enumerate() {
-        channels.extend(placed.blueprint.channels.iter().map(|(index, name)| {
-            (
-                Terminal { part, index: *index },
-                Channel { part: placed.id.clone(), name: name.clone(), on_analyzer: true },
-            )
-        }));
-    }
-    blueprint.terminal(Role::Input);
+/// Puts a probe on each pin of the board, and on each other net that has a wire. Power rails are left out.
+///
+/// It returns all channels, sorted by terminal: those of the logic analyzers, and then those of the probes.
+pub(super) fn add_probes(layout: &Layout, netlist: &mut Netlist, wired_terminals: &[Terminal]) -> Vec<TracedTerminal> {
+    let mut pins = board_pins(layout);
+    pins.extend(wired_pins(layout, wired_terminals));
+
     let rails = netlist.rails();
-    for (terminal, name) in board.chain(others) {
+    let mut channels = analyzer_channels(layout);
+    let mut seen_terminals = BTreeSet::new();
+    let mut seen_nodes = BTreeSet::new();
+    for NamedPin { terminal, name } in pins {
         let node = netlist.node(terminal);
-        let is_new = seen.insert(if terminal.part == layout.board_part { Err(terminal) } else { Ok(node) });
-        seen.insert(Ok(node));
+        let is_new_terminal = seen_terminals.insert(terminal);
+        let is_new_node = seen_nodes.insert(node);
+        // Two pins of the board each keep their channel, even if a wire joins them.
+        let is_new = if terminal.part == layout.board_part { is_new_terminal } else { is_new_node };
         if is_new && !rails.contains(&node) {
-            let probe = Terminal { part: netlist.add(&blueprint, Box::new(Probe)), index: 0 };
-            netlist.connect(terminal, probe);
-            channels.push((
-                probe,
-                Channel { part: layout.parts[terminal.part].id.clone(), name: name.to_owned(), on_analyzer: false },
-            ));
+            let probe = add_probe(netlist, terminal);
+            let part = layout.parts[terminal.part].id.clone();
+            let channel = Channel { part, name: name.to_owned(), on_analyzer: false };
+            channels.push(TracedTerminal { terminal: probe, channel });
         }
     }
     channels
+}
+
+/// Adds a probe that is wired to `target`, and returns the probe's terminal.
+fn add_probe(netlist: &mut Netlist, target: Terminal) -> Terminal {
+    let mut blueprint = Blueprint::default();
+    blueprint.terminal(Role::Input);
+    let part = netlist.add(&blueprint, Box::new(Probe));
+    let input = Terminal { part, index: PROBE_INPUT };
+    netlist.connect(target, input);
+    input
+}
+
+fn analyzer_channels(layout: &Layout) -> Vec<TracedTerminal> {
+    let mut channels = Vec::new();
+    for (part, placed) in layout.parts.iter().enumerate() {
+        for (index, name) in &placed.blueprint.channels {
+            let channel = Channel { part: placed.id.clone(), name: name.clone(), on_analyzer: true };
+            channels.push(TracedTerminal { terminal: Terminal { part, index: *index }, channel });
+        }
+    }
+    channels
+}
+
+/// The board's pins with the shortest names first, which are the usual ones: `A4` before `A4.2`, and `9` before `10`.
+fn board_pins(layout: &Layout) -> Vec<NamedPin<'_>> {
+    let part = layout.board_part;
+    let mut pins = Vec::new();
+    for (name, pin) in layout.parts[part].blueprint.pins() {
+        pins.push(NamedPin { terminal: Terminal { part, index: pin.terminal }, name });
+    }
+    pins.sort_by_key(|pin| (pin.name.len(), pin.name));
+    pins
+}
+
+/// The pins at the ends of wires, without the holes of breadboards.
+fn wired_pins<'a>(layout: &'a Layout, wired_terminals: &[Terminal]) -> Vec<NamedPin<'a>> {
+    let mut pins = Vec::new();
+    for &terminal in wired_terminals {
+        let blueprint = &layout.parts[terminal.part].blueprint;
+        if !blueprint.is_backdrop {
+            pins.push(NamedPin { terminal, name: blueprint.terminal_name(terminal.index) });
+        }
+    }
+    pins
 }

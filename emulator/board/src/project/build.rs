@@ -20,7 +20,7 @@ pub fn build(path: impl AsRef<Path>, wiring: &Wiring) -> Result<Vec<PathBuf>> {
     };
     let sketch = sketch_at(path)?.ok_or_else(missing)?;
     let has_diagram = *wiring != Wiring::Own || files::resolve(&sketch.folder, DIAGRAM).exists();
-    let built = sketch.build(if has_diagram { wiring.read(path)?.board()?.1 } else { Board::DEFAULT })?;
+    let built = sketch.build(if has_diagram { wiring.read(path)?.board()? } else { Board::DEFAULT })?;
     let mut outputs: Vec<PathBuf> = match Manifest::in_folder(&sketch.folder)?.filter(|_| *wiring == Wiring::Own) {
         Some(manifest) => [manifest.firmware].into_iter().chain(manifest.elf).collect(),
         None => ["hex", "elf"]

@@ -49,8 +49,8 @@ impl Project {
         let path = root(path.as_ref());
         let diagram = wiring.read(path)?;
         let firmware = match path {
-            _ if path.is_dir() => Firmware::of_folder(path, diagram.board()?.1),
-            _ if is_sketch(path) => Firmware::of_sketch(&Sketch::of_file(path)?, diagram.board()?.1),
+            _ if path.is_dir() => Firmware::of_folder(path, diagram.board()?),
+            _ if is_sketch(path) => Firmware::of_sketch(&Sketch::of_file(path)?, diagram.board()?),
             _ => Firmware::read(path),
         }?;
         let name = files::full(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -101,7 +101,7 @@ impl Project {
     pub fn reopen(&self, from_source: bool) -> Result<Self> {
         let mut project = Self { traced: self.traced, ..Self::open_with(&self.path, &self.wiring)? };
         if let Some(sketch) = from_source.then(|| sketch_at(&self.path)).transpose()?.flatten() {
-            project.firmware = Firmware::of_sketch(&sketch, project.diagram.board()?.1)?;
+            project.firmware = Firmware::of_sketch(&sketch, project.diagram.board()?)?;
         }
         self.bootloader.iter().try_fold(project, |project, (file, _)| project.with_bootloader(file))
     }

@@ -1,118 +1,184 @@
-//! Where each part goes in a picture: as the diagram has it, or with only what a player needs.
+//! Where each part goes in a picture: as the diagram has it, or in the play view, with only what a player needs.
 
 use breadbox_peripherals::View;
 use breadbox_peripherals::art::{Area, Point};
 use tiny_skia::Transform;
 
-use crate::diagram::{Layout, Placed};
+use super::geometry::{bounding_box, corners, scale_and_move};
+use crate::diagram::{Layout, PlacedPart};
 use crate::simulation::Simulation;
 
-/// Room around the diagram, which also holds the captions of parts at its edge.
+/// The room around the diagram, which also holds the captions of parts at its edge.
 const MARGIN: f32 = 36.0;
-const MAX_ZOOM: f32 = 4.0;
-/// In the play view: the share of the height that is for the controls, and the widest gaps that are kept.
+/// The most pixels for one unit of the diagram, in a picture of all of it and in the play view.
+const MAX_DIAGRAM_ZOOM: f32 = 4.0;
+const MAX_PLAY_ZOOM: f32 = 12.0;
+/// The share of the play view's height that is for the controls.
 const CONTROLS_SHARE: f32 = 0.24;
+/// The widest gaps that the play view keeps between displays, and between controls.
 const DISPLAY_GAP: f32 = 14.0;
 const CONTROL_GAP: f32 = 44.0;
+/// The room under a part in the play view, as a share of the gap. It is more than half, to hold a caption.
+const BOTTOM_GAP_SHARE: f32 = 0.7;
 
-/// From a part's own coordinates to pixels, for each part that is shown.
-pub(super) type Placements = Vec<Option<Transform>>;
-
-pub(super) fn around(mut points: impl Iterator<Item = Point>) -> Area {
-    let first = points.next().unwrap_or_default();
-    let (low, high) = points
-        .fold((first, first), |(low, high), (x, y)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))));
-    Area::new(low.0, low.1, high.0 - low.0, high.1 - low.1)
+/// The places of the parts and the wires in a picture, before any zooming and panning.
+pub(super) struct Arrangement {
+    /// For each part, the transform from its own coordinates to pixels, or `None` if it is not shown.
+    pub parts: Vec<Option<Transform>>,
+    /// The transform from the diagram's coordinates to pixels, or `None` if wires are not shown.
+    pub wires: Option<Transform>,
 }
 
-pub(super) fn corners((width, height): (f32, f32)) -> impl Iterator<Item = Point> {
-    [(0.0, 0.0), (width, 0.0), (0.0, height), (width, height)].into_iter()
+impl Arrangement {
+    /// Fits the whole diagram into `frame`.
+    pub fn whole_diagram(layout: &Layout, frame: Area) -> Self {
+        let bounds = diagram_bounds(layout);
+        let to_pixels = centre_in(frame, bounds, diagram_zoom(bounds, frame));
+        let mut parts = Vec::new();
+        for placed in &layout.parts {
+            parts.push(if placed.hidden { None } else { Some(part_transform(to_pixels, placed)) });
+        }
+        Self { parts, wires: Some(to_pixels) }
+    }
+
+    /// Fits the displays into the top of `frame`, and the controls under them.
+    pub fn for_play(simulation: &Simulation, frame: Area) -> Self {
+        let layout = simulation.layout();
+        let mut displays = Vec::new();
+        let mut controls = Vec::new();
+        for (part, placed) in layout.parts.iter().enumerate() {
+            if placed.hidden {
+                continue;
+            }
+            if is_display(simulation, part) {
+                displays.push(part);
+            }
+            if !placed.controls.is_empty() {
+                controls.push(part);
+            }
+        }
+        if displays.is_empty() {
+            displays.push(layout.board_part);
+        }
+
+        let displays_share = if controls.is_empty() { 1.0 } else { 1.0 - CONTROLS_SHARE };
+        let displays_height = frame.height * displays_share;
+        let displays_frame = Area { height: displays_height, ..frame };
+        let controls_frame = Area { y: displays_height, height: frame.height - displays_height, ..frame };
+
+        let mut arrangement = Self { parts: vec![None; layout.parts.len()], wires: None };
+        arrangement.pack(layout, &displays, displays_frame, DISPLAY_GAP);
+        arrangement.pack(layout, &controls, controls_frame, CONTROL_GAP);
+        arrangement
+    }
+
+    /// Fits a group of parts into `frame`. They keep their order, but move together until no gap is wider than `gap`.
+    fn pack(&mut self, layout: &Layout, group: &[usize], frame: Area, gap: f32) {
+        let boxes: Vec<Area> = group.iter().map(|&part| bounding_box(&outer_points(&layout.parts[part]))).collect();
+        let columns: Vec<Interval> = boxes.iter().map(|area| Interval { start: area.x, length: area.width }).collect();
+        let rows: Vec<Interval> = boxes.iter().map(|area| Interval { start: area.y, length: area.height }).collect();
+        let shifts_left = shifts_to_close_gaps(&columns, gap);
+        let shifts_up = shifts_to_close_gaps(&rows, gap);
+
+        let mut padded_corners = Vec::new();
+        for (index, area) in boxes.iter().enumerate() {
+            let left = area.x - shifts_left[index];
+            let top = area.y - shifts_up[index];
+            padded_corners.push((left - gap / 2.0, top - gap / 2.0));
+            padded_corners.push((left + area.width + gap / 2.0, top + area.height + gap * BOTTOM_GAP_SHARE));
+        }
+        let bounds = bounding_box(&padded_corners);
+        let zoom = zoom_to_fit(bounds, frame).min(MAX_PLAY_ZOOM);
+        let to_pixels = centre_in(frame, bounds, zoom);
+
+        for (index, &part) in group.iter().enumerate() {
+            let shifted = to_pixels.pre_translate(-shifts_left[index], -shifts_up[index]);
+            self.parts[part] = Some(part_transform(shifted, &layout.parts[part]));
+        }
+    }
 }
 
-fn outline(placed: &Placed) -> impl Iterator<Item = Point> {
-    // A sensor's sliders may lie beside its body.
-    let hotspots = placed.blueprint.hotspots.iter().map(|hotspot| hotspot.area).filter(|area| area.width > 0.0);
-    let around =
-        hotspots.flat_map(|area| corners((area.width, area.height)).map(move |(x, y)| (area.x + x, area.y + y)));
-    corners(placed.blueprint.size).chain(around).map(|corner| placed.locate(corner))
-}
-
-pub(super) fn bounds(layout: &Layout) -> Area {
-    let parts = layout.parts.iter().filter(|part| !part.hidden).flat_map(outline);
-    let tight = around(parts.chain(layout.wires.iter().flat_map(|wire| wire.points.iter().copied())));
+/// The box around a diagram's visible parts and its wires, with a margin.
+pub(super) fn diagram_bounds(layout: &Layout) -> Area {
+    let mut points = Vec::new();
+    for placed in layout.visible_parts() {
+        points.extend(outer_points(placed));
+    }
+    for wire in &layout.wires {
+        points.extend(&wire.points);
+    }
+    let tight = bounding_box(&points);
     Area::around(tight.centre(), tight.width + 2.0 * MARGIN, tight.height + 2.0 * MARGIN)
 }
 
-pub(super) fn zoom_to_fit(content: Area, frame: Area) -> f32 {
-    (frame.width / content.width).min(frame.height / content.height).min(MAX_ZOOM)
+/// The zoom at which a diagram with these bounds is shown in `frame`.
+pub(super) fn diagram_zoom(bounds: Area, frame: Area) -> f32 {
+    zoom_to_fit(bounds, frame).min(MAX_DIAGRAM_ZOOM)
 }
 
-fn centred(content: Area, frame: Area, zoom: f32) -> Transform {
-    let ((x, y), (to_x, to_y)) = (content.centre(), frame.centre());
-    Transform::from_row(zoom, 0.0, 0.0, zoom, to_x - zoom * x, to_y - zoom * y)
+fn zoom_to_fit(content: Area, frame: Area) -> f32 {
+    (frame.width / content.width).min(frame.height / content.height)
 }
 
-fn placement(view: Transform, placed: &Placed) -> Transform {
-    let (width, height) = placed.blueprint.size;
-    view.pre_translate(placed.origin.0, placed.origin.1).pre_concat(Transform::from_rotate_at(
-        placed.rotation,
-        width / 2.0,
-        height / 2.0,
-    ))
+/// The transform that magnifies `content` by `zoom`, and puts it in the middle of `frame`.
+fn centre_in(frame: Area, content: Area, zoom: f32) -> Transform {
+    let (frame_x, frame_y) = frame.centre();
+    let (content_x, content_y) = content.centre();
+    scale_and_move(zoom, (frame_x - zoom * content_x, frame_y - zoom * content_y))
 }
 
-/// The whole diagram, and the transform from its coordinates, which wires need.
-pub(super) fn whole(layout: &Layout, frame: Area) -> (Placements, Transform) {
-    let view = centred(bounds(layout), frame, zoom_to_fit(bounds(layout), frame));
-    (layout.parts.iter().map(|placed| (!placed.hidden).then(|| placement(view, placed))).collect(), view)
+/// The transform from a part's own coordinates to pixels, given the one from the diagram's coordinates.
+fn part_transform(diagram_to_pixels: Transform, placed: &PlacedPart) -> Transform {
+    let (left, top) = placed.origin;
+    let (centre_x, centre_y) = placed.centre();
+    let rotation = Transform::from_rotate_at(placed.rotation, centre_x, centre_y);
+    diagram_to_pixels.pre_translate(left, top).pre_concat(rotation)
 }
 
-/// The displays, large, above the controls. Each group keeps its order, without the space that wires took.
-pub(super) fn for_play(simulation: &Simulation, frame: Area) -> Placements {
-    let layout = simulation.layout();
-    let shown = || (0..layout.parts.len()).filter(|&part| !layout.parts[part].hidden);
-    let gives_light = |&part: &usize| {
-        part != layout.board_part && simulation.view_of(part).is_some_and(|view| !matches!(view, View::Notes(_)))
-    };
-    let controls: Vec<usize> = shown().filter(|&part| !layout.parts[part].controls.is_empty()).collect();
-    let mut displays: Vec<usize> = shown().filter(gives_light).collect();
-    if displays.is_empty() {
-        displays.push(layout.board_part);
-    }
-    let split = frame.height * if controls.is_empty() { 1.0 } else { 1.0 - CONTROLS_SHARE };
-    let (above, below) = (Area { height: split, ..frame }, Area { y: split, height: frame.height - split, ..frame });
-
-    let mut placements = vec![None; layout.parts.len()];
-    for (group, frame, gap) in [(displays, above, DISPLAY_GAP), (controls, below, CONTROL_GAP)] {
-        let areas: Vec<Area> = group.iter().map(|&part| around(outline(&layout.parts[part]))).collect();
-        let left = closing(areas.iter().map(|area| (area.x, area.width)), gap);
-        let up = closing(areas.iter().map(|area| (area.y, area.height)), gap);
-        let moved = areas.iter().enumerate().flat_map(|(index, area)| {
-            let (x, y) = (area.x - left[index], area.y - up[index]);
-            [(x - gap / 2.0, y - gap / 2.0), (x + area.width + gap / 2.0, y + area.height + gap * 0.7)]
-        });
-        let content = around(moved);
-        let view = centred(
-            content,
-            frame,
-            (frame.width / content.width).min(frame.height / content.height).min(3.0 * MAX_ZOOM),
-        );
-        for (index, &part) in group.iter().enumerate() {
-            placements[part] = Some(placement(view.pre_translate(-left[index], -up[index]), &layout.parts[part]));
+/// The corners of a part's body and of its hotspots, in the diagram. A sensor's sliders may lie beside its body.
+fn outer_points(placed: &PlacedPart) -> Vec<Point> {
+    let mut points = corners(placed.blueprint.size).to_vec();
+    for hotspot in &placed.blueprint.hotspots {
+        let area = hotspot.area;
+        if area.width > 0.0 {
+            for (x, y) in corners((area.width, area.height)) {
+                points.push((area.x + x, area.y + y));
+            }
         }
     }
-    placements
+    points.into_iter().map(|point| placed.to_diagram(point)).collect()
 }
 
-/// How far back each span, given by its start and length, moves when no gap may be wider than `widest`.
-fn closing(spans: impl Iterator<Item = (f32, f32)>, widest: f32) -> Vec<f32> {
-    let mut spans: Vec<(usize, (f32, f32))> = spans.enumerate().collect();
-    spans.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
-    let (mut shifts, mut shift, mut reached) = (vec![0.0; spans.len()], 0.0, None::<f32>);
-    for (index, (start, length)) in spans {
-        shift += reached.map_or(0.0, |reached| (start - reached - widest).max(0.0));
-        reached = Some(reached.unwrap_or(start).max(start + length));
+/// Whether a part shows something to the eye. The board's own LED does not count.
+fn is_display(simulation: &Simulation, part: usize) -> bool {
+    if part == simulation.layout().board_part {
+        return false;
+    }
+    !matches!(simulation.view_of(part), None | Some(View::Notes(_)))
+}
+
+/// The stretch of one axis that a part covers.
+#[derive(Clone, Copy)]
+struct Interval {
+    start: f32,
+    length: f32,
+}
+
+/// How far back each interval must move, so that no gap between them is wider than `max_gap`.
+fn shifts_to_close_gaps(intervals: &[Interval], max_gap: f32) -> Vec<f32> {
+    let mut order: Vec<usize> = (0..intervals.len()).collect();
+    order.sort_by(|&a, &b| intervals[a].start.total_cmp(&intervals[b].start));
+    let Some(&first) = order.first() else { return Vec::new() };
+
+    let mut shifts = vec![0.0; intervals.len()];
+    let mut shift = 0.0;
+    let mut covered_to = intervals[first].start;
+    for index in order {
+        let Interval { start, length } = intervals[index];
+        let gap = start - covered_to;
+        shift += (gap - max_gap).max(0.0);
         shifts[index] = shift;
+        covered_to = covered_to.max(start + length);
     }
     shifts
 }

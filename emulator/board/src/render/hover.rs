@@ -1,54 +1,71 @@
-//! The pin or the wire under the mouse.
+//! Describes the pin or the wire under the mouse.
 
 use breadbox_peripherals::Terminal;
 use breadbox_peripherals::art::Point;
 
-use super::{Picture, raster};
+use super::{Picture, geometry};
 use crate::simulation::Simulation;
 
-/// In pixels.
-const REACH: f32 = 7.0;
+/// How near the mouse must be to a pin or a wire, in pixels.
+const MAX_DISTANCE: f32 = 7.0;
+
+/// A pin or a wire that is near the mouse.
+struct Hit {
+    /// The distance from the mouse, in pixels.
+    distance: f32,
+    name: String,
+    terminal: Terminal,
+}
 
 impl Picture {
-    /// The name and the level of the pin or the wire at a pixel.
+    /// A tooltip for the pin or the wire at a pixel, with its name and its level, such as `uno:13  high, 5.00 V`.
+    ///
+    /// A pin comes before a wire. A picture [for play](Self::for_play) has no tooltips.
     pub fn describe(&self, simulation: &Simulation, x: f32, y: f32) -> Option<String> {
-        let view = self.wire_view?.post_concat(self.camera);
-        let pins = self
-            .layout
-            .parts
-            .iter()
-            .enumerate()
-            .filter_map(|(part, placed)| Some((part, placed, self.placement(part)?)));
-        let pins = pins.flat_map(|(part, placed, placement)| {
-            placed.blueprint.pins().map(move |(name, spot)| {
-                let at = raster::map(placement, spot.at);
-                (distance((x, y), at, at), [placed.id.as_str(), ":", name], Terminal { part, index: spot.terminal })
-            })
-        });
-        let wires = self.layout.wires.iter().flat_map(|wire| {
-            let to_run = move |run: &[Point]| distance((x, y), raster::map(view, run[0]), raster::map(view, run[1]));
-            wire.points.windows(2).map(move |run| (to_run(run), [wire.name.as_str(), "", ""], wire.terminal))
-        });
-        let nearest = |found: &mut dyn Iterator<Item = (f32, [&str; 3], Terminal)>| {
-            found
-                .filter(|(distance, ..)| *distance <= REACH)
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-                .map(|(_, name, terminal)| (name.concat(), terminal))
-        };
-        let (name, terminal) = nearest(&mut { pins }).or_else(|| nearest(&mut { wires }))?;
+        let is_play_view = self.wire_transform().is_none();
+        if is_play_view {
+            return None;
+        }
+        let Hit { name, terminal, .. } = self.nearest_pin((x, y)).or_else(|| self.nearest_wire((x, y)))?;
         let signal = simulation.circuit().signal(terminal);
-        Some(match signal.microvolts {
-            Some(microvolts) => {
-                format!("{name}  {}, {:.2} V", if signal.high { "high" } else { "low" }, f64::from(microvolts) / 1e6)
+        let Some(microvolts) = signal.microvolts else { return Some(format!("{name}  floating")) };
+        let level = if signal.high { "high" } else { "low" };
+        let volts = f64::from(microvolts) / 1e6;
+        Some(format!("{name}  {level}, {volts:.2} V"))
+    }
+
+    fn nearest_pin(&self, mouse: Point) -> Option<Hit> {
+        let mut hits = Vec::new();
+        for (part, placed) in self.layout.parts.iter().enumerate() {
+            let Some(transform) = self.part_transform(part) else { continue };
+            for (pin_name, pin) in placed.blueprint.pins() {
+                let distance = geometry::distance(mouse, geometry::apply(transform, pin.at));
+                if distance <= MAX_DISTANCE {
+                    let name = format!("{}:{pin_name}", placed.id);
+                    hits.push(Hit { distance, name, terminal: Terminal { part, index: pin.terminal } });
+                }
             }
-            None => format!("{name}  floating"),
-        })
+        }
+        nearest(hits)
+    }
+
+    fn nearest_wire(&self, mouse: Point) -> Option<Hit> {
+        let transform = self.wire_transform()?;
+        let mut hits = Vec::new();
+        for wire in &self.layout.wires {
+            for segment in wire.points.windows(2) {
+                let start = geometry::apply(transform, segment[0]);
+                let end = geometry::apply(transform, segment[1]);
+                let distance = geometry::distance_to_segment(mouse, start, end);
+                if distance <= MAX_DISTANCE {
+                    hits.push(Hit { distance, name: wire.name.clone(), terminal: wire.terminal });
+                }
+            }
+        }
+        nearest(hits)
     }
 }
 
-/// From a point to the line between two others.
-fn distance((x, y): Point, from: Point, to: Point) -> f32 {
-    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    let along = (((x - from.0) * dx + (y - from.1) * dy) / (dx * dx + dy * dy).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-    (x - from.0 - along * dx).hypot(y - from.1 - along * dy)
+fn nearest(hits: Vec<Hit>) -> Option<Hit> {
+    hits.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
 }

@@ -1,116 +1,167 @@
 //! Paints the shapes that parts describe.
 
+use std::ops::Range;
+
 use breadbox_peripherals::Grid;
 use breadbox_peripherals::art::{Anchor, Area, Art, Color, Point, Shape};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use super::text;
+use super::geometry;
+use super::text::{self, Typeface};
 
+/// A cubic Bézier curve is nearly a quarter circle if its control points are this share of the radius from the corner.
+const CORNER_CONTROL_SHARE: f32 = 0.448;
+
+/// Paints the shapes of `art` from back to front. `transform` converts their coordinates to pixels.
 pub(super) fn paint(pixmap: &mut Pixmap, art: &Art, transform: Transform) {
     for (shape, color) in &art.0 {
-        paint_shape(pixmap, shape, *color, transform);
+        let mut painter = Painter { pixmap, color: *color, transform };
+        painter.paint_shape(shape);
     }
 }
 
-pub(super) fn map(transform: Transform, (x, y): Point) -> Point {
-    (transform.sx * x + transform.kx * y + transform.tx, transform.ky * x + transform.sy * y + transform.ty)
+/// Paints in one colour, through one transform. A path is `None` if it has no extent, and then nothing is painted.
+struct Painter<'a> {
+    pixmap: &'a mut Pixmap,
+    color: Color,
+    transform: Transform,
 }
 
-/// Gives `None` for a shape with no extent.
-fn paint_shape(pixmap: &mut Pixmap, shape: &Shape, color: Color, transform: Transform) -> Option<()> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(color.0, color.1, color.2, color.3);
-    let scale = transform.sx.hypot(transform.ky);
-    let pen = |width: f32| Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
-    let mut fill =
-        |path: Path, transform: Transform| pixmap.fill_path(&path, &paint, FillRule::Winding, transform, None);
-    match *shape {
-        Shape::Rectangle(area, corner) => fill(rounded(area, corner)?, transform),
-        Shape::Disc((x, y), radius) => fill(PathBuilder::from_circle(x, y, radius)?, transform),
-        Shape::Polygon(ref points) => fill(through(points)?, transform),
-        Shape::Dots(ref grid, area, share) => fill(dots(grid, area, share)?, transform),
-        Shape::Text(ref words, (x, y), size, anchor) => {
-            let (path, width) = text::outline(words, size, text::Face::Proportional)?;
-            let at = transform.pre_translate(x, y);
-            let placed = match anchor {
-                Anchor::Start => at,
-                Anchor::Middle => at.pre_translate(-width / 2.0, 0.0),
-                Anchor::Rising => at.pre_rotate(-90.0),
-                Anchor::Hanging => at.pre_rotate(-90.0).pre_translate(-width, 0.0),
-                Anchor::Upright => {
-                    Transform::from_row(scale, 0.0, 0.0, scale, at.tx, at.ty).pre_translate(-width / 2.0, 0.0)
-                }
-            };
-            fill(path, placed);
+impl Painter<'_> {
+    fn paint_shape(&mut self, shape: &Shape) {
+        match *shape {
+            Shape::Rectangle(area, corner_radius) => self.fill(rounded_rectangle_path(area, corner_radius)),
+            Shape::Disc((x, y), radius) => self.fill(PathBuilder::from_circle(x, y, radius)),
+            Shape::Ring((x, y), radius, width) => self.stroke(PathBuilder::from_circle(x, y, radius), width),
+            Shape::Line(ref points, width) => self.stroke(path_through(points), width),
+            Shape::Polygon(ref points) => self.fill(path_through(points)),
+            Shape::Text(ref words, position, size, anchor) => self.text(words, position, size, anchor),
+            Shape::Dots(ref grid, area, dot_share) => self.fill(dots_path(grid, area, dot_share)),
+            Shape::Glow(centre, radius) => self.glow(centre, radius),
         }
-        Shape::Ring((x, y), radius, width) => {
-            pixmap.stroke_path(&PathBuilder::from_circle(x, y, radius)?, &paint, &pen(width), transform, None);
-        }
-        Shape::Line(ref points, width) => pixmap.stroke_path(&through(points)?, &paint, &pen(width), transform, None),
-        Shape::Glow(centre, radius) => glow(pixmap, map(transform, centre), radius * scale, color),
     }
-    Some(())
+
+    fn solid_paint(&self) -> Paint<'static> {
+        let Color(red, green, blue, alpha) = self.color;
+        let mut paint = Paint::default();
+        paint.set_color_rgba8(red, green, blue, alpha);
+        paint
+    }
+
+    fn fill(&mut self, path: Option<Path>) {
+        let Some(path) = path else { return };
+        self.pixmap.fill_path(&path, &self.solid_paint(), FillRule::Winding, self.transform, None);
+    }
+
+    fn stroke(&mut self, path: Option<Path>, width: f32) {
+        let Some(path) = path else { return };
+        let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+        self.pixmap.stroke_path(&path, &self.solid_paint(), &stroke, self.transform, None);
+    }
+
+    fn text(&mut self, words: &str, (x, y): Point, size: f32, anchor: Anchor) {
+        let Some(outline) = text::outline(words, size, Typeface::Proportional) else { return };
+        let at_anchor = self.transform.pre_translate(x, y);
+        let transform = match anchor {
+            Anchor::Start => at_anchor,
+            Anchor::Middle => at_anchor.pre_translate(-outline.width / 2.0, 0.0),
+            Anchor::Rising => at_anchor.pre_rotate(-90.0),
+            Anchor::Hanging => at_anchor.pre_rotate(-90.0).pre_translate(-outline.width, 0.0),
+            Anchor::Upright => {
+                let scale = geometry::scale_of(self.transform);
+                let unrotated = geometry::scale_and_move(scale, (at_anchor.tx, at_anchor.ty));
+                unrotated.pre_translate(-outline.width / 2.0, 0.0)
+            }
+        };
+        self.pixmap.fill_path(&outline.path, &self.solid_paint(), FillRule::Winding, transform, None);
+    }
+
+    /// Adds light that fades from `centre` to nothing at `radius`.
+    fn glow(&mut self, centre: Point, radius: f32) {
+        let (x, y) = geometry::apply(self.transform, centre);
+        let radius = radius * geometry::scale_of(self.transform);
+        let Color(red, green, blue, alpha) = self.color;
+        let width = self.pixmap.width() as usize;
+        let height = self.pixmap.height() as usize;
+        let (pixels, _) = self.pixmap.data_mut().as_chunks_mut::<4>();
+        for row in pixels_within(radius, y, height) {
+            let dy = row as f32 + 0.5 - y;
+            for column in pixels_within(radius, x, width) {
+                let dx = column as f32 + 0.5 - x;
+                let nearness = (1.0 - (dx * dx + dy * dy) / (radius * radius)).max(0.0);
+                let strength = (nearness * nearness * nearness * f32::from(alpha)) as u32;
+                screen_blend(&mut pixels[row * width + column], [red, green, blue], strength);
+            }
+        }
+    }
 }
 
-fn through(points: &[Point]) -> Option<Path> {
+/// The rows or the columns, of `count` in all, that are within `radius` of `centre`.
+fn pixels_within(radius: f32, centre: f32, count: usize) -> Range<usize> {
+    let start = (centre - radius) as usize;
+    let end = (centre + radius + 1.0) as usize;
+    start.min(count)..end.min(count)
+}
+
+/// Brightens a pixel with light whose `strength` is from 0 to 255. The picture is opaque, so alpha is left alone.
+fn screen_blend(pixel: &mut [u8; 4], light: [u8; 3], strength: u32) {
+    for (channel, light) in pixel.iter_mut().zip(light) {
+        let headroom = u32::from(255 - *channel);
+        *channel += ((headroom * u32::from(light) * strength) >> 16) as u8;
+    }
+}
+
+fn path_through(points: &[Point]) -> Option<Path> {
     let (&(x, y), rest) = points.split_first()?;
     let mut builder = PathBuilder::new();
     builder.move_to(x, y);
-    rest.iter().for_each(|&(x, y)| builder.line_to(x, y));
+    for &(x, y) in rest {
+        builder.line_to(x, y);
+    }
     builder.finish()
 }
 
-/// Dots that touch are joined into runs, which fill far quicker.
-fn dots(grid: &Grid<bool>, area: Area, share: f32) -> Option<Path> {
-    let (width, height) = (area.width / grid.width() as f32, area.height / grid.height() as f32);
+/// The lit cells of a grid that covers `area`. Each dot fills `dot_share` of its cell's width and height.
+fn dots_path(grid: &Grid<bool>, area: Area, dot_share: f32) -> Option<Path> {
+    let cell_width = area.width / grid.width() as f32;
+    let cell_height = area.height / grid.height() as f32;
+    // Dots that touch are joined into runs, which fill far quicker.
+    let dots_touch = dot_share >= 1.0;
     let mut builder = PathBuilder::new();
-    for (y, row) in grid.rows().enumerate() {
-        let mut x = 0.0;
-        for run in row.chunk_by(|a, b| a == b && share >= 1.0) {
-            if run[0] {
-                let (left, top, length) = (area.x + x * width, area.y + y as f32 * height, run.len() as f32);
-                builder.push_rect(Rect::from_xywh(left, top, length * width * share, height * share)?);
+    for (row, cells) in grid.rows().enumerate() {
+        let top = area.y + row as f32 * cell_height;
+        let mut column = 0;
+        for run in cells.chunk_by(|a, b| dots_touch && a == b) {
+            let is_lit = run[0];
+            if is_lit {
+                let left = area.x + column as f32 * cell_width;
+                let width = run.len() as f32 * cell_width * dot_share;
+                builder.push_rect(Rect::from_xywh(left, top, width, cell_height * dot_share)?);
             }
-            x += run.len() as f32;
+            column += run.len();
         }
     }
     builder.finish()
 }
 
-fn rounded(Area { x: left, y: top, width, height }: Area, corner: f32) -> Option<Path> {
-    let (right, bottom, corner) = (left + width, top + height, corner.min(width / 2.0).min(height / 2.0));
-    // A cubic whose handles end this far from the corner is nearly a quarter circle.
-    let handle = 0.448 * corner;
+fn rounded_rectangle_path(area: Area, corner_radius: f32) -> Option<Path> {
+    let left = area.x;
+    let top = area.y;
+    let right = left + area.width;
+    let bottom = top + area.height;
+    let radius = corner_radius.min(area.width / 2.0).min(area.height / 2.0);
+    let control = CORNER_CONTROL_SHARE * radius;
+
     let mut builder = PathBuilder::new();
-    builder.move_to(left + corner, top);
-    builder.line_to(right - corner, top);
-    builder.cubic_to(right - handle, top, right, top + handle, right, top + corner);
-    builder.line_to(right, bottom - corner);
-    builder.cubic_to(right, bottom - handle, right - handle, bottom, right - corner, bottom);
-    builder.line_to(left + corner, bottom);
-    builder.cubic_to(left + handle, bottom, left, bottom - handle, left, bottom - corner);
-    builder.line_to(left, top + corner);
-    builder.cubic_to(left, top + handle, left + handle, top, left + corner, top);
+    builder.move_to(left + radius, top);
+    builder.line_to(right - radius, top);
+    builder.cubic_to(right - control, top, right, top + control, right, top + radius);
+    builder.line_to(right, bottom - radius);
+    builder.cubic_to(right, bottom - control, right - control, bottom, right - radius, bottom);
+    builder.line_to(left + radius, bottom);
+    builder.cubic_to(left + control, bottom, left, bottom - control, left, bottom - radius);
+    builder.line_to(left, top + radius);
+    builder.cubic_to(left, top + control, left + control, top, left + radius, top);
     builder.close();
     builder.finish()
-}
-
-/// Light adds to what is under it, as a screen blend. The picture is opaque, so alpha is left alone.
-fn glow(pixmap: &mut Pixmap, (x, y): Point, radius: f32, Color(red, green, blue, alpha): Color) {
-    let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
-    let span = |centre: f32, limit: usize| {
-        ((centre - radius) as usize).min(limit)..((centre + radius + 1.0) as usize).min(limit)
-    };
-    let (pixels, _) = pixmap.data_mut().as_chunks_mut::<4>();
-    for row in span(y, height) {
-        let columns = span(x, width);
-        for (pixel, column) in pixels[row * width..][columns.clone()].iter_mut().zip(columns) {
-            let (dx, dy) = (column as f32 + 0.5 - x, row as f32 + 0.5 - y);
-            let nearness = (1.0 - (dx * dx + dy * dy) / (radius * radius)).max(0.0);
-            let strength = (nearness * nearness * nearness * f32::from(alpha)) as u32;
-            for (channel, light) in pixel.iter_mut().zip([red, green, blue]) {
-                *channel += ((u32::from(255 - *channel) * u32::from(light) * strength) >> 16) as u8;
-            }
-        }
-    }
 }

@@ -1,4 +1,4 @@
-//! A picture of the whole board as a file.
+//! Saves a picture of the whole board as a PNG file.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use crate::diagnostic::Result;
 use crate::files::png;
 use crate::simulation::Simulation;
 
+/// The largest size of a screenshot, in pixels.
 const MAX_WIDTH: u32 = 1280;
 const MAX_HEIGHT: u32 = 800;
 

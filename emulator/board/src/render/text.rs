@@ -1,50 +1,78 @@
-//! Lettering, as outlines, so that it turns and scales with its part.
+//! Text as outlines, so that it rotates and scales with its part.
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, OutlineCurve, Point};
+use ab_glyph::{Font, FontRef, OutlineCurve, Point, point};
 use tiny_skia::{Path, PathBuilder};
 
-/// No label needs more, and the bound keeps a huge one from stalling the drawing.
+/// The most characters of a line that are drawn. No label needs more, and a huge one would stall the drawing.
 pub(super) const MAX_CHARACTERS: usize = 500;
-/// The height of a capital, as a share of the font's size.
+/// The height of a capital letter, as a share of the font's size.
 const CAP_HEIGHT: f32 = 0.73;
 
-static FONTS: LazyLock<[Option<FontRef<'static>>; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans_mono::regular()].map(|bytes| FontRef::try_from_slice(bytes).ok())
-});
+static SANS: LazyLock<Option<FontRef>> = LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());
+static MONO: LazyLock<Option<FontRef>> = LazyLock::new(|| FontRef::try_from_slice(dejavu::sans_mono::regular()).ok());
 
+/// One of the two embedded fonts: DejaVu Sans, or DejaVu Sans Mono.
 #[derive(Clone, Copy)]
-pub(super) enum Face {
+pub(super) enum Typeface {
     Proportional,
-    Fixed,
+    Monospace,
 }
 
-/// The outline of a line of text that starts at x = 0 with the middle of its capitals at y = 0, and its width.
-pub(super) fn outline(text: &str, size: f32, face: Face) -> Option<(Path, f32)> {
-    let font = FONTS[face as usize].as_ref()?;
+/// The shape of a line of text. It starts at x = 0, and the middle of its capital letters is at y = 0.
+pub(super) struct TextOutline {
+    pub path: Path,
+    pub width: f32,
+}
+
+/// Lays out a line of text. It returns `None` if the text has nothing to paint.
+pub(super) fn outline(text: &str, size: f32, typeface: Typeface) -> Option<TextOutline> {
+    let font = match typeface {
+        Typeface::Proportional => SANS.as_ref()?,
+        Typeface::Monospace => MONO.as_ref()?,
+    };
     let scale = size / font.units_per_em()?;
-    let (mut builder, mut pen) = (PathBuilder::new(), 0.0);
-    for glyph in text.chars().take(MAX_CHARACTERS).map(|character| font.glyph_id(character)) {
-        let place = |point: &Point| (pen + point.x * scale, CAP_HEIGHT * size / 2.0 - point.y * scale);
-        let mut end = None;
-        for curve in font.outline(glyph).map(|outline| outline.curves).unwrap_or_default() {
-            let points: Vec<(f32, f32)> = match &curve {
-                OutlineCurve::Line(a, b) => [a, b].map(place).into(),
-                OutlineCurve::Quad(a, b, c) => [a, b, c].map(place).into(),
-                OutlineCurve::Cubic(a, b, c, d) => [a, b, c, d].map(place).into(),
-            };
-            if end.replace(points[points.len() - 1]) != Some(points[0]) {
-                builder.move_to(points[0].0, points[0].1);
+    let baseline = CAP_HEIGHT * size / 2.0;
+    let mut builder = PathBuilder::new();
+    let mut width = 0.0;
+    for character in text.chars().take(MAX_CHARACTERS) {
+        let glyph = font.glyph_id(character);
+        if let Some(outline) = font.outline(glyph) {
+            // A font's y axis points up, and a picture's points down.
+            let place = |in_font: Point| point(width + in_font.x * scale, baseline - in_font.y * scale);
+            add_glyph(&mut builder, &outline.curves, place);
+        }
+        width += font.h_advance_unscaled(glyph) * scale;
+    }
+    Some(TextOutline { path: builder.finish()?, width })
+}
+
+/// Adds the curves of one glyph to a path. `place` converts a point from the font's coordinates to the path's.
+fn add_glyph(builder: &mut PathBuilder, curves: &[OutlineCurve], place: impl Fn(Point) -> Point) {
+    use OutlineCurve::{Cubic, Line, Quad};
+
+    let mut previous_end = None;
+    for curve in curves {
+        let (Line(start, end) | Quad(start, _, end) | Cubic(start, _, _, end)) = *curve;
+        let start = place(start);
+        let end = place(end);
+        // A curve that does not go on from the last one begins a new contour.
+        if previous_end != Some(start) {
+            builder.move_to(start.x, start.y);
+        }
+        match *curve {
+            Line(..) => builder.line_to(end.x, end.y),
+            Quad(_, control, _) => {
+                let control = place(control);
+                builder.quad_to(control.x, control.y, end.x, end.y);
             }
-            match points[1..] {
-                [b] => builder.line_to(b.0, b.1),
-                [b, c] => builder.quad_to(b.0, b.1, c.0, c.1),
-                [b, c, d] => builder.cubic_to(b.0, b.1, c.0, c.1, d.0, d.1),
-                _ => {}
+            Cubic(_, first_control, second_control, _) => {
+                let first = place(first_control);
+                let second = place(second_control);
+                builder.cubic_to(first.x, first.y, second.x, second.y, end.x, end.y);
             }
         }
-        pen += font.h_advance_unscaled(glyph) * scale;
+        previous_end = Some(end);
     }
-    Some((builder.finish()?, pen))
 }

@@ -10,7 +10,7 @@ use super::state::OutsideState;
 use super::{Fixed, StopOn};
 use crate::boards::{BoardPart, Traffic};
 use crate::diagnostic::Hazard;
-use crate::diagram::monitor::{Attachment, Monitor};
+use crate::diagram::{MonitorConnection, SerialMonitor};
 
 /// A floating analog pin reads from 0.5 V to 4.5 V, clear of both rails as on a real board.
 const LEAST_STRAY_MICROVOLTS: u32 = 500_000;
@@ -19,7 +19,7 @@ const STRAY_MICROVOLTS_SPAN: u32 = 4_000_000;
 /// What the chip sees beyond its pins. It has no state of its own: it borrows the simulation's for one call.
 pub(super) struct PinBridge<'a> {
     board_part: usize,
-    monitor: Attachment,
+    monitor: MonitorConnection,
     outside: &'a mut OutsideState,
     fatal_hazards: &'a [Hazard],
     outputs: &'a mut Outputs,
@@ -58,7 +58,7 @@ impl<'a> PinBridge<'a> {
         self.outside.circuit.with_part(self.board_part, now, |board: &mut BoardPart, _| board.blink(traffic, now));
     }
 
-    pub fn with_monitor<T: Default>(&mut self, now: u64, work: impl FnOnce(&mut Monitor, &mut Io) -> T) -> T {
+    pub fn with_monitor<T: Default>(&mut self, now: u64, work: impl FnOnce(&mut SerialMonitor, &mut Io) -> T) -> T {
         self.outside.circuit.with_part(self.monitor.part, now, work).unwrap_or_default()
     }
 }
@@ -90,7 +90,7 @@ impl Outside for PinBridge<'_> {
     fn sense(&mut self, time: u64) -> Sensed {
         self.circuit().advance(time);
         if self.monitor.listens_to.is_none() {
-            let decoded = self.with_monitor(time, |monitor, _| std::mem::take(&mut monitor.decoded));
+            let decoded = self.with_monitor(time, |monitor, _| monitor.take_decoded());
             self.outputs.serial.extend(decoded);
         }
         let circuit = &mut self.outside.circuit;
@@ -119,7 +119,7 @@ impl Outside for PinBridge<'_> {
         if self.monitor.listens_to == Some(port) {
             self.outputs.serial.push(byte);
             self.blink(time, Traffic::FromBoard);
-            self.with_monitor(time, |monitor, _| monitor.heard(time));
+            self.with_monitor(time, |monitor, _| monitor.note_output(time));
         }
     }
 
@@ -127,7 +127,7 @@ impl Outside for PinBridge<'_> {
         if self.monitor.sends_to != Some(port) {
             return Vec::new();
         }
-        self.with_monitor(time, |monitor, _| monitor.take(room))
+        self.with_monitor(time, |monitor, _| monitor.take_queued(room))
     }
 
     fn reception(&mut self, time: u64, port: SerialPort, reception: Reception) {

@@ -9,7 +9,7 @@ use super::event::Backtrace;
 use super::state::ControlId;
 use crate::boards::Traffic;
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::diagram::Button;
+use crate::diagram::{Button, PartControl};
 
 /// How long [`Simulation::press`] holds a button, and how long it then waits: enough for any usual debouncing.
 pub(crate) const PRESS_TIME: Duration = Duration::from_millis(60);
@@ -156,7 +156,7 @@ impl Simulation {
     }
 
     fn move_control(&mut self, part: &str, control: &str, value: f64) -> Result<ControlId> {
-        let (part, control) = self.fixed.layout.find_control(part, control, value)?;
+        let PartControl { part, control } = self.fixed.layout.find_control(part, control, value)?;
         let id = ControlId { part, name: control.name };
         if !control.is_action {
             self.state.controls.insert(id, value);

@@ -33,8 +33,7 @@ pub(crate) use self::runner::{Interruption, Progress, StopOn};
 use self::state::State;
 pub use self::views::Snapshot;
 use crate::diagnostic::{Diagnostic, FailureKind, Hazard, Result, Severity};
-use crate::diagram::monitor::Attachment;
-use crate::diagram::{Assembly, Layout};
+use crate::diagram::{Assembly, Layout, MonitorConnection};
 use crate::firmware::DebugInfo;
 use crate::formats::seconds;
 
@@ -52,7 +51,7 @@ pub struct Simulation {
 /// What no run changes, and all clones share.
 struct Fixed {
     layout: Arc<Layout>,
-    monitor: Attachment,
+    monitor: MonitorConnection,
     /// The circuit as it is at power-on, which a power cycle goes back to.
     fresh_circuit: Circuit,
     debug_info: Arc<DebugInfo>,

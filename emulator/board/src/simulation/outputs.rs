@@ -92,7 +92,7 @@ impl Simulation {
     pub fn take_samples(&mut self) -> Vec<Sample> {
         let layout = &self.fixed.layout;
         let sample = |TracedLevel { time, terminal, level }| {
-            let channel = layout.channels.binary_search_by_key(&terminal, |&(probe, _)| probe).ok()?;
+            let channel = layout.channels.binary_search_by_key(&terminal, |traced| traced.terminal).ok()?;
             Some(Sample { time: layout.timebase.duration(time), channel, level })
         };
         self.state.outside.circuit.take_trace().into_iter().filter_map(sample).collect()

@@ -9,7 +9,7 @@ use tiny_skia::{Pixmap, PremultipliedColorU8};
 use super::Simulation;
 use super::state::ControlId;
 use crate::diagnostic::{Diagnostic, Place, Result, Severity, printable};
-use crate::diagram::{Button, Channel};
+use crate::diagram::{Button, Channel, PartControl};
 use crate::files::png;
 
 /// An error lists this many of the parts that show something.
@@ -100,7 +100,7 @@ impl Simulation {
 
     /// The value that a control was last set to, if it has been set.
     pub fn control(&self, part: &str, control: &str) -> Option<f64> {
-        let (part, control) = self.layout().control(part, control).ok()?;
+        let PartControl { part, control } = self.layout().control(part, control).ok()?;
         self.state.controls.get(&ControlId { part, name: control.name }).copied()
     }
 
@@ -117,12 +117,12 @@ impl Simulation {
 
     /// The nets that are traced. There are none unless the project was [`traced`](crate::Project::traced).
     pub fn channels(&self) -> Vec<Channel> {
-        self.layout().channels.iter().map(|(_, channel)| channel.clone()).collect()
+        self.layout().channels.iter().map(|traced| traced.channel.clone()).collect()
     }
 
     /// Whether the diagram has nothing to see but its board.
     pub fn is_bare(&self) -> bool {
-        self.layout().parts.iter().filter(|part| !part.hidden).count() <= 1
+        self.layout().visible_parts().count() <= 1
     }
 
     /// Whether the diagram has a part that makes sound.

@@ -2,7 +2,7 @@
 
 use breadbox_peripherals::art::Point;
 
-use super::terminal::{Terminal, wrap};
+use super::terminal::{SerialTerminal, wrap};
 use crate::diagnostic::Result;
 use crate::render::{Panel, Picture};
 use crate::simulation::Simulation;
@@ -35,7 +35,7 @@ pub(super) enum Overlay<'a> {
 /// What is shown besides the board.
 pub(super) struct Scene<'a> {
     pub status: &'a str,
-    pub terminal: &'a Terminal,
+    pub terminal: &'a SerialTerminal,
     pub overlay: Option<Overlay<'a>>,
     pub mouse: Option<Point>,
 }
@@ -108,7 +108,7 @@ pub(super) struct Canvas {
     is_play_view: bool,
     terminal_rows: usize,
     /// The serial pane's contents and the window's width, when that pane was last drawn.
-    drawn_terminal: Option<Terminal>,
+    drawn_terminal: Option<SerialTerminal>,
     drawn_width: u32,
     terminal: Layer,
     status: Layer,

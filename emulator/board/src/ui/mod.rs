@@ -15,7 +15,7 @@ use self::canvas::{Canvas, Overlay, Scene};
 pub use self::event::{Event, Key, Leader, Request};
 use self::mouse::Mouse;
 use self::presses::Presses;
-use self::terminal::Terminal;
+use self::terminal::SerialTerminal;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::simulation::Simulation;
 use crate::tools::History;
@@ -43,7 +43,7 @@ pub struct Ui {
     canvas: Canvas,
     mouse: Mouse,
     presses: Presses,
-    terminal: Terminal,
+    terminal: SerialTerminal,
     history: History,
     leader: Leader,
     seed: u64,
@@ -67,7 +67,7 @@ impl Ui {
             canvas: Canvas::new(simulation),
             mouse: Mouse::default(),
             presses: Presses::new(simulation.buttons()),
-            terminal: Terminal::default(),
+            terminal: SerialTerminal::default(),
             history,
             leader: Leader::User,
             seed,

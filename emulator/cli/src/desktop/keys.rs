@@ -2,11 +2,27 @@
 
 use minifb::Key;
 
-/// The names that a key answers to, in lower case: what it types on a US keyboard, with and without shift.
+/// The names by which a diagram can mean a key, in lower case. They include what it types on a US keyboard.
 ///
-/// A keypad may have both, such as `8` and `*` or `=` and `+`, so the one that it types now comes first.
+/// A keypad may have both of a key's symbols, such as `8` and `*` or `=` and `+`, so the one that it types comes first.
 pub fn names(key: Key, shifted: bool) -> Vec<String> {
-    let symbols: &[&str] = match key {
+    let mut names: Vec<String> = browser_names(key, shifted).iter().map(ToString::to_string).collect();
+    if shifted {
+        names.reverse();
+    }
+    names.push(minifb_name(key));
+    names
+}
+
+/// minifb's own name for a key in lower case, with `Key1` and `NumPad1` as `1`. For most keys it is the browser's too.
+fn minifb_name(key: Key) -> String {
+    let name = format!("{key:?}").to_lowercase();
+    name.trim_start_matches("key").trim_start_matches("numpad").to_owned()
+}
+
+/// The browser's names for a key, where they differ from minifb's. Of two, the second is the one with shift.
+fn browser_names(key: Key, shifted: bool) -> &'static [&'static str] {
+    match key {
         Key::Left => &["arrowleft"],
         Key::Right => &["arrowright"],
         Key::Up => &["arrowup"],
@@ -41,15 +57,7 @@ pub fn names(key: Key, shifted: bool) -> Vec<String> {
         Key::Key9 if shifted => &["("],
         Key::Key0 if shifted => &[")"],
         _ => &[],
-    };
-    // The rest are called as minifb calls them, once `Key1` and `NumPad1` are `1`.
-    let own = format!("{key:?}").to_lowercase();
-    let own = own.trim_start_matches("key").trim_start_matches("numpad");
-    let mut symbols = symbols.to_vec();
-    if shifted {
-        symbols.reverse();
     }
-    symbols.into_iter().chain([own]).map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -57,27 +65,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn keys_answer_to_their_browser_names() {
-        let keys = [
-            Key::A,
-            Key::Key7,
-            Key::NumPad7,
-            Key::Up,
-            Key::Space,
-            Key::NumPadEnter,
-            Key::PageDown,
-            Key::F2,
-            Key::Equal,
+    fn keys_have_their_browser_names() {
+        let cases = [
+            (Key::A, "a"),
+            (Key::Key7, "7"),
+            (Key::NumPad7, "7"),
+            (Key::Up, "arrowup"),
+            (Key::Space, "space"),
+            (Key::NumPadEnter, "enter"),
+            (Key::PageDown, "pagedown"),
+            (Key::F2, "f2"),
+            (Key::Equal, "+"),
         ];
-        let browser = ["a", "7", "7", "arrowup", "space", "enter", "pagedown", "f2", "+"];
-        for (key, name) in keys.into_iter().zip(browser) {
-            assert!(names(key, false).iter().any(|own| own == name), "{key:?}");
+        for (key, expected) in cases {
+            assert!(names(key, false).iter().any(|name| name == expected), "{key:?}");
         }
     }
 
     #[test]
     fn what_a_key_types_comes_first() {
-        let typed = [(Key::Equal, false), (Key::Equal, true), (Key::Key8, false), (Key::Key8, true)];
-        assert_eq!(typed.map(|(key, shifted)| names(key, shifted).remove(0)), ["=", "+", "8", "*"]);
+        assert_eq!(names(Key::Equal, false)[0], "=");
+        assert_eq!(names(Key::Equal, true)[0], "+");
+        assert_eq!(names(Key::Key8, false)[0], "8");
+        assert_eq!(names(Key::Key8, true)[0], "*");
     }
 }

@@ -2,21 +2,21 @@
 
 use breadbox_avr::Registers;
 
-/// The architecture, as a type for gdbstub.
+/// The AVR architecture, as a type for gdbstub.
 pub(super) enum Avr {}
 
 impl gdbstub::arch::Arch for Avr {
     type Usize = u32;
-    type Registers = Packet;
+    type Registers = RegisterPacket;
     type BreakpointKind = usize;
     type RegId = ();
 }
 
-/// GDB's packet of registers: r0 to r31, SREG, two bytes of SP and four of the PC.
+/// GDB's packet of registers: r0 to r31, SREG, two bytes of SP and four of the PC, both little-endian.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Packet(pub Registers);
+pub(super) struct RegisterPacket(pub Registers);
 
-impl gdbstub::arch::Registers for Packet {
+impl gdbstub::arch::Registers for RegisterPacket {
     type ProgramCounter = u32;
 
     fn pc(&self) -> u32 {
@@ -25,7 +25,11 @@ impl gdbstub::arch::Registers for Packet {
 
     fn gdb_serialize(&self, mut write_byte: impl FnMut(Option<u8>)) {
         let Registers { general, sreg, sp, pc } = self.0;
-        for byte in [&general[..], &[sreg], &sp.to_le_bytes(), &pc.to_le_bytes()].concat() {
+        let mut bytes = general.to_vec();
+        bytes.push(sreg);
+        bytes.extend(sp.to_le_bytes());
+        bytes.extend(pc.to_le_bytes());
+        for byte in bytes {
             write_byte(Some(byte));
         }
     }

@@ -15,25 +15,27 @@ use gdbstub::target::ext::breakpoints::{
 use gdbstub::target::ext::monitor_cmd::{ConsoleOutput, MonitorCmd, MonitorCmdOps, outputln};
 use gdbstub::target::{Target, TargetError, TargetResult};
 
-use super::arch::{Avr, Packet};
+use super::arch::{Avr, RegisterPacket};
 use super::breakpoints::{self, Watchpoint};
 use crate::formats::seconds;
 use crate::simulation::{Input, Simulation, memory_at};
 
-/// The board as gdbstub's target.
+/// A simulation and its breakpoints, as gdbstub's target.
 pub(super) struct Debuggee {
     pub simulation: Simulation,
     pub breakpoints: breakpoints::Breakpoints,
 }
 
 impl Debuggee {
+    /// Applies an input. If the simulation refuses it, the debugger gets an error and the session goes on.
     fn apply(&mut self, input: Input) -> TargetResult<(), Self> {
         self.simulation.apply(input).map_err(|_| TargetError::NonFatal)
     }
 
-    fn go(&mut self, single_steps: bool) -> Result<(), Infallible> {
-        self.breakpoints.resume(self.simulation.mcu().pc(), single_steps);
-        Ok(())
+    /// Lets the firmware run on from where it has stopped, for one instruction if `single_steps`.
+    fn resume_from_pc(&mut self, single_steps: bool) {
+        let pc = self.simulation.mcu().pc();
+        self.breakpoints.resume(pc, single_steps);
     }
 }
 
@@ -55,12 +57,12 @@ impl Target for Debuggee {
 }
 
 impl SingleThreadBase for Debuggee {
-    fn read_registers(&mut self, packet: &mut Packet) -> TargetResult<(), Self> {
+    fn read_registers(&mut self, packet: &mut RegisterPacket) -> TargetResult<(), Self> {
         packet.0 = self.simulation.mcu().registers();
         Ok(())
     }
 
-    fn write_registers(&mut self, packet: &Packet) -> TargetResult<(), Self> {
+    fn write_registers(&mut self, packet: &RegisterPacket) -> TargetResult<(), Self> {
         let Registers { general, sreg, sp, pc } = packet.0;
         self.apply(Input::Registers { general, sreg, sp, pc })
     }
@@ -85,7 +87,8 @@ impl SingleThreadBase for Debuggee {
 
 impl SingleThreadResume for Debuggee {
     fn resume(&mut self, _: Option<Signal>) -> Result<(), Infallible> {
-        self.go(false)
+        self.resume_from_pc(false);
+        Ok(())
     }
 
     fn support_single_step(&mut self) -> Option<SingleThreadSingleStepOps<'_, Self>> {
@@ -95,7 +98,8 @@ impl SingleThreadResume for Debuggee {
 
 impl SingleThreadSingleStep for Debuggee {
     fn step(&mut self, _: Option<Signal>) -> Result<(), Infallible> {
-        self.go(true)
+        self.resume_from_pc(true);
+        Ok(())
     }
 }
 
@@ -113,19 +117,24 @@ impl Breakpoints for Debuggee {
     }
 }
 
-/// avr-gdb takes the number in `break *0x100` for a data address.
+/// The flash address of a breakpoint. avr-gdb takes the number in `break *0x100` for a data address, and offsets it.
+fn flash_address(address: u32) -> u32 {
+    address % DATA_BASE
+}
+
 impl SwBreakpoint for Debuggee {
     fn add_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        self.breakpoints.addresses.insert(address % DATA_BASE);
+        self.breakpoints.addresses.insert(flash_address(address));
         Ok(true)
     }
 
     fn remove_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        self.breakpoints.addresses.remove(&(address % DATA_BASE));
+        self.breakpoints.addresses.remove(&flash_address(address));
         Ok(true)
     }
 }
 
+/// A hardware breakpoint is the same as a software one, since neither changes the flash.
 impl HwBreakpoint for Debuggee {
     fn add_hw_breakpoint(&mut self, address: u32, kind: usize) -> TargetResult<bool, Self> {
         self.add_sw_breakpoint(address, kind)
@@ -136,6 +145,7 @@ impl HwBreakpoint for Debuggee {
     }
 }
 
+/// Only data memory can be watched.
 impl HwWatchpoint for Debuggee {
     fn add_hw_watchpoint(&mut self, address: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
         let (Memory::Data, start) = memory_at(address) else { return Ok(false) };
@@ -155,7 +165,10 @@ impl MonitorCmd for Debuggee {
     fn handle_monitor_cmd(&mut self, command: &[u8], mut output: ConsoleOutput<'_>) -> Result<(), Infallible> {
         match command.trim_ascii() {
             b"reset" | b"reset halt" => self.simulation.reset(),
-            b"time" => outputln!(output, "{}, cycle {}", seconds(self.simulation.elapsed()), self.simulation.cycle()),
+            b"time" => {
+                let time = seconds(self.simulation.elapsed());
+                outputln!(output, "{time}, cycle {}", self.simulation.cycle());
+            }
             _ => outputln!(output, "The commands are `monitor reset` and `monitor time`."),
         }
         Ok(())
