@@ -1,33 +1,29 @@
-//! Drives the real binary, as a user does.
+//! Tests that drive the real binary, as a user does: its flags, exit codes, files, signals and window.
+//!
+//! The chips, the parts and the scenario steps are tested through the library, in `emulator/board/tests`.
 
-mod bad_input;
-mod benchmarks;
-mod boards;
-mod chip;
-mod chip_system;
+mod catalogue;
 mod compatibility;
 mod debugger;
-#[cfg(all(feature = "window", target_os = "linux"))]
-mod devices;
-mod diagnostics;
 mod eeprom;
 #[cfg(target_os = "linux")]
 mod endings;
+mod flags;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
 mod monkey;
 mod odd_text;
-mod parts;
 mod profile;
 #[cfg(unix)]
 mod pty;
 mod run;
-mod runner;
-mod scenarios;
 mod sketches;
-mod slips;
+#[cfg(all(feature = "audio", target_os = "linux"))]
+mod sound;
 mod support;
+mod test_runner;
 mod traces;
-mod units;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
 mod wokwi;

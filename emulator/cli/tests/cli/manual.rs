@@ -1,17 +1,22 @@
 //! What `--help` and the manual say can be done.
 
 use std::fs;
+use std::time::Duration;
+
+use breadbox::{Project, Wiring};
 
 use crate::support::{Scratch, repository};
 
-/// The lines under a heading of a `--help`, each up to its description.
-fn listed(help: &str, heading: &str) -> Vec<String> {
-    let lines = help.lines().skip_while(|line| *line != heading).skip(1).take_while(|line| !line.is_empty());
-    lines.map(|line| line.trim().split("  ").next().unwrap().to_owned()).collect()
+/// What `--help` lists under a heading, each entry without its description. An empty `command` is the program itself.
+fn listed(command: &str, heading: &str) -> Vec<String> {
+    let help = Scratch::new().breadbox(&format!("{command} --help")).clean();
+    let after_heading = help.lines().skip_while(|line| *line != heading).skip(1);
+    let entries = after_heading.take_while(|line| !line.is_empty());
+    entries.map(|line| line.trim().split("  ").next().unwrap().to_owned()).collect()
 }
 
 fn commands() -> Vec<String> {
-    let mut commands = listed(&Scratch::new().breadbox("--help").clean(), "Commands:");
+    let mut commands = listed("", "Commands:");
     commands.retain(|command| command != "help");
     assert!(commands.len() > 10, "{commands:?}");
     commands
@@ -20,13 +25,20 @@ fn commands() -> Vec<String> {
 #[test]
 fn every_example_in_the_help_runs() {
     let scratch = Scratch::new();
-    scratch.shell("breadbox init").says(0, &[]);
-    for command in [String::new()].into_iter().chain(commands()) {
-        let examples = listed(&scratch.breadbox(&format!("{command} --help")).clean(), "Examples:");
+    scratch.shell("breadbox init").exits(0, &[]);
+    let mut help_pages = vec![String::new()];
+    help_pages.extend(commands());
+    for command in help_pages {
+        let examples = listed(&command, "Examples:");
         assert!(!examples.is_empty(), "`{command}` has no example");
-        for example in examples {
-            let is_endless = example.starts_with("breadbox run") && !example.contains("--for");
-            scratch.shell(&format!("{example} {}", if is_endless { "--for 50ms" } else { "" })).says(0, &[]);
+        for mut example in examples {
+            // Left alone, a run never ends, and the monkey plays for many minutes.
+            if example.starts_with("breadbox run") && !example.contains("--for") {
+                example += " --for 50ms";
+            } else if example.starts_with("breadbox monkey") && !example.contains("--for") {
+                example += " --for 2s";
+            }
+            scratch.shell(&example).exits(0, &[]);
         }
     }
 }
@@ -37,7 +49,7 @@ fn the_manual_has_every_command_and_flag() {
     // The page leaves the flags of `wokwi` to its help.
     for command in commands().iter().filter(|command| *command != "wokwi") {
         assert!(page.contains(&format!("| `breadbox {command}")), "{command}");
-        for option in listed(&Scratch::new().breadbox(&format!("{command} --help")).clean(), "Options:") {
+        for option in listed(command, "Options:") {
             let flag = option.split(' ').next().unwrap();
             assert!(flag == "-h," || page.contains(&format!("`{flag}")), "{command} {flag}");
         }
@@ -47,29 +59,37 @@ fn the_manual_has_every_command_and_flag() {
 #[test]
 fn bash_completes_commands_and_flags() {
     let complete = |words: &str| {
-        let line = format!(
-            r#"source <(breadbox completions bash); COMP_WORDS=(breadbox {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
-               _breadbox breadbox "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}""#
+        let script = format!(
+            r#"source <(breadbox completions bash)
+            COMP_WORDS=(breadbox {words})
+            COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _breadbox breadbox "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+            echo "${{COMPREPLY[@]}}""#
         );
-        Scratch::new().shell(&line).clean()
+        Scratch::new().shell(&script).clean()
     };
-    assert_eq!(["mo", "run --head", "run --board me"].map(complete), ["monkey\n", "--headless\n", "mega\n"]);
+    assert_eq!(complete("mo"), "monkey\n");
+    assert_eq!(complete("run --head"), "--headless\n");
+    assert_eq!(complete("run --board me"), "mega\n");
 }
 
 #[test]
 fn the_rust_example_is_the_same_everywhere_and_holds() -> breadbox::Result<()> {
     let scratch = Scratch::new();
-    scratch.shell("breadbox init my-project && breadbox build my-project").says(0, &[]);
-    let wiring = breadbox::Wiring::Diagram(scratch.path("my-project/diagram.json"));
-    let mut board = breadbox::Project::open_with(scratch.path("my-project/build/sketch.hex"), &wiring)?.start(0)?;
-    board.run_for(std::time::Duration::from_millis(100))?;
+    scratch.shell("breadbox init my-project && breadbox build my-project").exits(0, &[]);
+    let wiring = Wiring::Diagram(scratch.path("my-project/diagram.json"));
+    let mut board = Project::open_with(scratch.path("my-project/build/sketch.hex"), &wiring)?.start(0)?;
+    board.run_for(Duration::from_millis(100))?;
     board.press("button")?;
     assert_eq!(board.view("led")?.to_string(), "on");
+
+    let calls =
+        [r#"open("my-project")?.start(0)?"#, "from_millis(100)", r#"press("button")"#, r#"view("led")?, @"on""#];
     for page in ["README.md", "emulator/board/src/lib.rs"] {
         let text = fs::read_to_string(repository().join(page)).unwrap();
-        let calls =
-            ["open(\"my-project\")?.start(0)?", "from_millis(100)", "press(\"button\")", "view(\"led\")?, @\"on\""];
-        assert!(calls.iter().all(|call| text.contains(call)), "{page}");
+        for call in calls {
+            assert!(text.contains(call), "no {call} in {page}");
+        }
     }
     Ok(())
 }

@@ -1,17 +1,18 @@
 //! `--vcd` and the logic analyzer, with the real sigrok-cli.
 
+use std::fs;
 use std::process::Command;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, succeed};
 
-/// Sends `Hi!` at 9600 baud, and then three bytes over SPI with pin 10 low.
-const BUSES: &str = r#"
-    UBRR0 = 103, UCSR0B = _BV(TXEN0), PORTB = _BV(2), DDRB = _BV(2) | _BV(3) | _BV(5), SPCR = _BV(SPE) | _BV(MSTR) | _BV(SPR0);
+/// A C `main` that sends `Hi!` at 9600 baud, and then three bytes over SPI with pin 10 low.
+const BUSES: &str = r#"UBRR0 = 103;
+    UCSR0B = _BV(TXEN0);
+    PORTB = _BV(2);
+    DDRB = _BV(2) | _BV(3) | _BV(5);
+    SPCR = _BV(SPE) | _BV(MSTR) | _BV(SPR0);
     _delay_ms(1);
-    for (const char *text = "Hi!"; *text; text++) {
-        while (!(UCSR0A & _BV(UDRE0))) {}
-        UDR0 = *text;
-    }
+    for (const char *text = "Hi!"; *text; text++) put(*text);
     _delay_ms(4);
     PORTB = 0;
     for (const char *bytes = "\xa5\x01\xfe"; *bytes; bytes++) {
@@ -20,62 +21,82 @@ const BUSES: &str = r#"
     }
     PORTB = _BV(2);"#;
 
-fn decode(scratch: &Scratch, decoder: &str, annotation: &str) -> Vec<String> {
+/// The bytes that a sigrok decoder finds in `out.vcd`, in hex and with spaces between them.
+fn decode(scratch: &Scratch, decoder: &str, annotation: &str) -> String {
     let mut sigrok = Command::new("sigrok-cli");
     sigrok.args(["-I", "vcd:downsample=50", "-P", decoder, "-A", annotation, "-i"]).arg(scratch.path("out.vcd"));
-    let output = String::from_utf8(sigrok.output().unwrap().stdout).unwrap();
-    output.lines().map(|line| line.rsplit(' ').next().unwrap().to_owned()).collect()
+    let output = succeed(&mut sigrok);
+    let bytes: Vec<&str> = output.lines().map(|line| line.rsplit(' ').next().unwrap()).collect();
+    bytes.join(" ")
 }
 
-fn names(vcd: &str) -> Vec<&str> {
-    vcd.lines().filter_map(|line| line.strip_prefix("$var wire 1 ")?.split(' ').nth(1)).collect()
+/// The names of the signals that a VCD file declares.
+fn signal_names(vcd: &str) -> Vec<&str> {
+    let declarations = vcd.lines().filter_map(|line| line.strip_prefix("$var wire 1 "));
+    declarations.map(|declaration| declaration.split(' ').nth(1).unwrap()).collect()
 }
 
 #[test]
 fn sigrok_decodes_the_usart_and_the_spi() {
     let scratch = Scratch::new();
-    scratch.main(BUSES).breadbox("run firmware.elf --headless --for 7ms --vcd out.vcd").clean();
-    assert_eq!(decode(&scratch, "uart:rx=uno.1:baudrate=9600", "uart=rx-data"), ["48", "69", "21"]);
-    assert_eq!(decode(&scratch, "spi:clk=uno.13:mosi=uno.11:cs=uno.10", "spi=mosi-data"), ["A5", "01", "FE"]);
+    scratch.compile_main(BUSES);
+    scratch.breadbox("run firmware.elf --headless --for 7ms --vcd out.vcd").clean();
+    assert_eq!(decode(&scratch, "uart:rx=uno.1:baudrate=9600", "uart=rx-data"), "48 69 21");
+    assert_eq!(decode(&scratch, "spi:clk=uno.13:mosi=uno.11:cs=uno.10", "spi=mosi-data"), "A5 01 FE");
     assert!(scratch.read("out.vcd").ends_with("#7000000\n"));
 }
 
 #[test]
 fn every_net_has_one_plain_name_and_rails_have_none() {
     let scratch = Scratch::new();
+    scratch.compile_main(BUSES);
     let wires = ["uno:13 $end\\n#:1", "$end\\n#:2 led:A", "led:C uno:GND"];
-    scratch.main(BUSES).diagram(&["uno arduino-uno", "$end\\n# resistor", "led led"], &wires);
+    scratch.diagram(&["uno arduino-uno", "$end\\n# resistor", "led led"], &wires);
     scratch.breadbox("run --headless --for 1ms --vcd out.vcd").clean();
+
     let vcd = scratch.read("out.vcd");
-    let (board, others): (Vec<&str>, Vec<&str>) = names(&vcd).into_iter().partition(|name| name.starts_with("uno."));
+    let (of_board, others): (Vec<&str>, Vec<&str>) =
+        signal_names(&vcd).into_iter().partition(|name| name.starts_with("uno."));
     // Fourteen digital pins, six analog ones, AREF and RESET.
-    assert_eq!((board.len(), others), (22, vec!["_end__.2"]));
+    assert_eq!(of_board.len(), 22);
+    assert_eq!(others, ["_end__.2"]);
 }
 
 #[test]
 fn the_logic_analyzer_records_as_its_trigger_says() {
     let scratch = Scratch::new();
-    scratch.main(BUSES);
+    scratch.compile_main(BUSES);
     let record = |attributes: &str| {
-        let analyzer = format!("logic logic-analyzer channelNames=TX,SCK,MOSI{attributes}");
-        scratch.diagram(
-            &["uno arduino-uno", &analyzer],
-            &["uno:1 logic:D0", "uno:13 logic:D1", "uno:11 logic:D2", "uno:10 logic:D7"],
-        );
-        let _ = std::fs::remove_file(scratch.path("out.vcd"));
-        scratch.breadbox("wokwi --elf firmware.elf --timeout 7 --vcd-file out.vcd").says(42, &[]);
-        [("uart:rx=TX:baudrate=9600", "uart=rx-data"), ("spi:clk=SCK:mosi=MOSI", "spi=mosi-data")]
-            .map(|(decoder, annotation)| decode(&scratch, decoder, annotation).join(" "))
+        let analyzer = format!("logic logic-analyzer channelNames=TX,SCK,MOSI {attributes}");
+        let wires = ["uno:1 logic:D0", "uno:13 logic:D1", "uno:11 logic:D2", "uno:10 logic:D7"];
+        scratch.diagram(&["uno arduino-uno", analyzer.trim_end()], &wires);
+        let _ = fs::remove_file(scratch.path("out.vcd"));
+        scratch.breadbox("wokwi --elf firmware.elf --timeout 7 --vcd-file out.vcd").exits(42, &[]);
     };
-    assert_eq!(record(""), ["48 69 21", "A5 01 FE"]);
-    assert_eq!(names(&scratch.read("out.vcd")), ["TX", "SCK", "MOSI", "D3", "D4", "D5", "D6", "D7"]);
-    assert_eq!(record(" triggerMode=edge triggerLevel=low"), ["", "A5 01 FE"]);
-    assert_eq!(record(" triggerMode=level"), ["48 69 21", ""]);
-    // The first levels, TX and pin 10 going high, and the six edges of `H`.
-    assert_eq!(record(" bufferSize=9"), ["48", ""]);
-    record(" triggerMode=edge triggerPin=D5");
+    let usart_bytes = || decode(&scratch, "uart:rx=TX:baudrate=9600", "uart=rx-data");
+    let spi_bytes = || decode(&scratch, "spi:clk=SCK:mosi=MOSI", "spi=mosi-data");
+
+    record("");
+    assert_eq!(usart_bytes(), "48 69 21");
+    assert_eq!(spi_bytes(), "A5 01 FE");
+    assert_eq!(signal_names(&scratch.read("out.vcd")), ["TX", "SCK", "MOSI", "D3", "D4", "D5", "D6", "D7"]);
+
+    record("triggerMode=edge triggerLevel=low");
+    assert_eq!(usart_bytes(), "");
+    assert_eq!(spi_bytes(), "A5 01 FE");
+
+    record("triggerMode=level");
+    assert_eq!(usart_bytes(), "48 69 21");
+    assert_eq!(spi_bytes(), "");
+
+    // Nine samples are the first levels, TX and pin 10 going high, and the six edges of `H`.
+    record("bufferSize=9");
+    assert_eq!(usart_bytes(), "48");
+    assert_eq!(spi_bytes(), "");
+
+    record("triggerMode=edge triggerPin=D5");
     assert!(!scratch.path("out.vcd").exists());
-    scratch.breadbox("run --headless --for 1ms").says(0, &["`--vcd FILE` saves"]);
+    scratch.breadbox("run --headless --for 1ms").exits(0, &["`--vcd FILE` saves"]);
 }
 
 #[test]
@@ -83,6 +104,6 @@ fn a_feedback_loop_is_blamed_on_what_drives_it_and_can_be_traced() {
     let scratch = Scratch::idle_project();
     let parts = ["uno arduino-uno", "pot potentiometer value=1000", "probe logic-analyzer"];
     scratch.diagram(&parts, &["pot:SIG pot:VCC", "pot:SIG uno:A0", "pot:SIG probe:D0", "pot:GND uno:GND"]);
-    let ran = scratch.breadbox("run --headless --for 1ms --vcd out.vcd").says(0, &["`pot` is in a feedback loop"]);
-    assert_eq!(ran.err.matches("feedback").count(), 1, "{}", ran.err);
+    let run = scratch.breadbox("run --headless --for 1ms --vcd out.vcd").exits(0, &["`pot` is in a feedback loop"]);
+    assert_eq!(run.stderr.matches("feedback").count(), 1, "{}", run.stderr);
 }

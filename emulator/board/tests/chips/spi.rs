@@ -1,0 +1,17 @@
+//! The SPI.
+
+use crate::support::{LEONARDO, MEGA, Probe, UNO};
+
+#[test]
+fn the_spi_as_a_master() {
+    Probe::new("spi_master", UNO).wire("11", "12").wire("13", "4").passes(51);
+    Probe::new("spi_master", MEGA).wire("51", "50").wire("52", "38").passes(51);
+    Probe::new("spi_master", LEONARDO).wire("MOSI", "MISO").wire("SCK", "6").passes(51);
+}
+
+/// The Leonardo is left out, because its SS has no header.
+#[test]
+fn the_spi_as_a_slave() {
+    Probe::new("spi_slave", UNO).wire("A0", "10").wire("A1", "13").wire("A2", "11").wire("A3", "12").passes(18);
+    Probe::new("spi_slave", MEGA).wire("A0", "53").wire("A1", "52").wire("A2", "51").wire("A3", "50").passes(18);
+}

@@ -1,0 +1,90 @@
+//! The five workloads of `bench/` give the output that their source calls for, on both engines alike.
+
+use std::time::Duration;
+
+use breadbox::{Project, Simulation, Wiring};
+
+use crate::support::{Scratch, compare_engines, millis, repository, run, seconds};
+
+/// Builds a workload, compares the engines on its first 1.2 s, and gives it at power-on.
+fn start(name: &str) -> Simulation {
+    let folder = repository().join("bench").join(name);
+    let scratch = Scratch::new();
+    scratch.compile_sketch(&folder.join(format!("{name}.ino")), "uno");
+    let wiring = Wiring::Diagram(folder.join("diagram.json"));
+    let project = Project::open_with(scratch.path(&format!("{name}.hex")), &wiring).unwrap();
+    compare_engines(&project, millis(1200));
+    project.start(0).unwrap()
+}
+
+/// The lines that the firmware prints in a further `time`. No warning may be raised.
+#[track_caller]
+fn printed_lines(simulation: &mut Simulation, time: Duration) -> Vec<String> {
+    run(simulation, time).clean().lines().map(str::to_owned).collect()
+}
+
+fn view(simulation: &Simulation, part: &str) -> String {
+    simulation.view(part).unwrap().to_string()
+}
+
+#[test]
+fn blink() {
+    let mut simulation = start("blink");
+    assert_eq!(printed_lines(&mut simulation, millis(2400)), ["1", "2"]);
+    assert_eq!(view(&simulation, "led"), "on");
+    assert!(printed_lines(&mut simulation, millis(200)).is_empty());
+    assert_eq!(view(&simulation, "led"), "off");
+}
+
+#[test]
+fn compute() {
+    // These are the lines that simavr 1.6 prints.
+    assert_eq!(printed_lines(&mut start("compute"), seconds(1))[..3], ["51D48050", "F12808B2", "13BBA4A"]);
+}
+
+#[test]
+fn game() {
+    let mut simulation = start("game");
+    assert_eq!(printed_lines(&mut simulation, millis(1350)), ["10"]);
+
+    // At 1.35 s the thirteenth frame, number 12, is showing. In the fc16 layout bit 7 is on the left.
+    let mut rows = Vec::new();
+    for row in 0..8 {
+        let lit_bit = (row + 12) % 8;
+        let module = format!("{}#{}", ".".repeat(7 - lit_bit), ".".repeat(lit_bit));
+        rows.push(module.repeat(4));
+    }
+    assert_eq!(view(&simulation, "matrix"), rows.join("\n"));
+}
+
+#[test]
+fn scan() {
+    let mut simulation = start("scan");
+    assert_eq!(printed_lines(&mut simulation, millis(2500)), ["1", "2"]);
+    for row in 0..8 {
+        for column in 0..8 {
+            let led = format!("led{row}{column}");
+            let expected = if (row + column + 2) % 3 == 0 { "on" } else { "off" };
+            assert_eq!(view(&simulation, &led), expected, "{led}");
+        }
+    }
+}
+
+#[test]
+fn pixels() {
+    let mut simulation = start("pixels");
+    assert_eq!(printed_lines(&mut simulation, millis(1500)), ["200"]);
+
+    // Byte i of a frame is 5 i plus the frame's number, which the first pixel's green gives away.
+    let strip = view(&simulation, "strip");
+    let frame = usize::from_str_radix(&strip[2..4], 16).unwrap();
+    let byte = |index: usize| (5 * index + frame) % 256;
+    let mut colours = Vec::new();
+    for pixel in 0..144 {
+        let green = byte(3 * pixel);
+        let red = byte(3 * pixel + 1);
+        let blue = byte(3 * pixel + 2);
+        colours.push(format!("{red:02x}{green:02x}{blue:02x}"));
+    }
+    assert_eq!(strip, colours.join(" "));
+}

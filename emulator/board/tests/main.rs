@@ -1,0 +1,17 @@
+//! Tests of the chips, boards, parts, files and games, through the library and in one process.
+//!
+//! They are one program, because each further test program has to be linked.
+
+mod api;
+mod boards;
+mod chips;
+mod engines;
+mod files;
+mod games;
+mod hazards;
+mod noise;
+mod parts;
+mod picture;
+mod serial;
+mod steps;
+mod support;

@@ -1,0 +1,126 @@
+//! Random programs, on which both engines must come to the same end.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use breadbox::Project;
+use breadbox::simulation::Engine;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::{Rng, for_seeds, random_diagram};
+use crate::support::{assert_same_state, millis, run};
+
+/// Instruction words as an Intel HEX file.
+fn hex_file(words: &[u16]) -> Vec<u8> {
+    const WORDS_PER_RECORD: usize = 8;
+    const DATA_RECORD: u8 = 0;
+    let mut text = String::new();
+    for (index, words) in words.chunks(WORDS_PER_RECORD).enumerate() {
+        let address = (2 * WORDS_PER_RECORD * index) as u16;
+        let mut bytes = vec![2 * words.len() as u8];
+        bytes.extend(address.to_be_bytes());
+        bytes.push(DATA_RECORD);
+        bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        let checksum = bytes.iter().fold(0, |sum: u8, &byte| sum.wrapping_sub(byte));
+        bytes.push(checksum);
+        let digits: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
+        text += &format!(":{digits}\n");
+    }
+    text += ":00000001FF\n";
+    text.into_bytes()
+}
+
+const RETI: u16 = 0x9518;
+const RJMP: u16 = 0xc000;
+const JMP: u16 = 0x940c;
+const SEI: u16 = 0x9478;
+const SLEEP: u16 = 0x9588;
+const SPM: u16 = 0x95e8;
+const LDS_R16: u16 = 0x9100;
+const STS_R16: u16 = 0x9300;
+const DEC_R16: u16 = 0x950a;
+/// `BRNE` to the instruction before it.
+const BRNE_BACK: u16 = 0xf7f1;
+
+fn ldi_r16(value: u8) -> u16 {
+    0xe000 | u16::from(value & 0xf0) << 4 | u16::from(value & 0x0f)
+}
+
+/// A HEX file of a loop that reads and writes some of `registers`, waits and sleeps. Every interrupt returns at once.
+pub fn register_writer(rng: &mut Rng, registers: Range<u16>) -> Vec<u8> {
+    const LOOP_START: u16 = 128;
+    let mut words = vec![RETI; LOOP_START.into()];
+    words[0] = RJMP | (LOOP_START - 1);
+    let mut addresses = Vec::new();
+    for _ in 0..rng.random_range(4..60) {
+        addresses.push(rng.random_range(registers.clone()));
+    }
+    for _ in 0..200 {
+        let address = *addresses.choose(rng).unwrap();
+        // Each bit is set three times in eight.
+        let value = rng.random::<u8>() & (rng.random::<u8>() | rng.random::<u8>());
+        match rng.random_range(0..100) {
+            0 => words.extend([SEI, SLEEP]),
+            1 => words.push(SPM),
+            2..20 => words.extend([LDS_R16, address]),
+            20..30 => words.extend([ldi_r16(value), DEC_R16, BRNE_BACK]),
+            _ => words.extend([ldi_r16(value), STS_R16, address]),
+        }
+    }
+    words.extend([JMP, LOOP_START]);
+    hex_file(&words)
+}
+
+/// Runs firmware on a random board with both engines, which must come to the same end, even if that is a crash.
+///
+/// It gives whether the firmware ran for all of `time`.
+fn run_on_both_engines(rng: &mut Rng, firmware: &[u8], time: Duration) -> bool {
+    let project = Project::from_contents("noise", firmware, &random_diagram(rng, &[], &[])).unwrap();
+    let start = |engine| {
+        let mut simulation = project.start(0).unwrap();
+        simulation.set_engine(engine);
+        simulation.write_serial(b"noise\n");
+        simulation
+    };
+    let mut fast = start(Engine::Fast);
+    let mut step = start(Engine::Step);
+    let fast_outcome = run(&mut fast, time);
+    let step_outcome = run(&mut step, time);
+    assert_eq!(fast_outcome.report(), step_outcome.report());
+    assert_eq!(fast_outcome.serial, step_outcome.serial);
+    assert_same_state(&fast, &step, "the engines at the end");
+    fast_outcome.error.is_none()
+}
+
+/// Whether a word lies outside the ranges that hold most invalid opcodes, which would end a run at once.
+fn is_likely_valid(word: u16) -> bool {
+    !matches!(word >> 8, 0x00 | 0x90..=0x95) && word & 0xf808 != 0xf808
+}
+
+#[test]
+fn random_flash() {
+    for_seeds(300, 0.2, |rng| {
+        let length = rng.random_range(1..4000);
+        let unfiltered_share = *[0.0, 0.05, 1.0].choose(rng).unwrap();
+        let mut words = Vec::new();
+        while words.len() < length {
+            let word = rng.random();
+            let is_unfiltered = rng.random_bool(unfiltered_share);
+            if is_unfiltered || is_likely_valid(word) {
+                words.push(word);
+            }
+        }
+        run_on_both_engines(rng, &hex_file(&words), millis(5))
+    });
+}
+
+#[test]
+fn random_register_writes() {
+    for_seeds(300, 0.5, |rng| {
+        // Only the ATmega2560 has registers above 0x100.
+        let end = *[0x100, 0x100, 0x138].choose(rng).unwrap();
+        let firmware = register_writer(rng, 0x20..end);
+        run_on_both_engines(rng, &firmware, millis(20))
+    });
+}

@@ -1,0 +1,5 @@
+//! The real window, under Xvfb.
+
+mod controls;
+mod display;
+mod session;
