@@ -16,13 +16,15 @@ test:
 	@tools/install-packages test
 	cargo test --workspace --locked
 
+# Only breadbox-cli has features, so only it is linted again with each set of them.
 lint:
 	@tools/install-packages lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
-	cargo clippy --workspace --all-targets --locked --no-default-features -- -D warnings
+	cargo clippy -p breadbox-cli --all-targets --locked --no-default-features -- -D warnings
 	cargo clippy -p breadbox-cli --locked --no-default-features --features window -- -D warnings
-	shellcheck .ci/run tools/*
+	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --locked
+	shellcheck .ci/run tools/* emulator/cli/tests/bin/*
 	find firmware emulator/cli/src -name '*.ino' -o -name '*.h' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
 
 firmware:
