@@ -3,7 +3,9 @@
 use breadbox_avr::{ATMEGA2560, Fuses, Pin, SerialPort};
 use breadbox_peripherals::art::{Area, Color, MM};
 
-use super::{AREF, Board, GROUND, Header, LOW_SUPPLY, Look, RESET, SUPPLY, io};
+use super::Board;
+use super::appearance::{Appearance, Leds, Title};
+use super::header::{AREF, GROUND, Header, LOW_SUPPLY, RESET, SUPPLY, gpio};
 
 #[rustfmt::skip]
 pub(super) static MEGA: Board = Board {
@@ -17,51 +19,51 @@ pub(super) static MEGA: Board = Board {
     led: Pin::named("PB7"),
     headers: &[
         Header { first: (90.3, 9.0), step: (9.62, 0.0), pins: &[
-            ("SCL", io("PD0")), ("SDA", io("PD1")), ("AREF", AREF), ("GND.1", GROUND), ("13", io("PB7")),
-            ("12", io("PB6")), ("11", io("PB5")), ("10", io("PB4")), ("9", io("PH6")), ("8", io("PH5")),
+            ("SCL", gpio("PD0")), ("SDA", gpio("PD1")), ("AREF", AREF), ("GND.1", GROUND), ("13", gpio("PB7")),
+            ("12", gpio("PB6")), ("11", gpio("PB5")), ("10", gpio("PB4")), ("9", gpio("PH6")), ("8", gpio("PH5")),
         ] },
         Header { first: (190.2, 9.0), step: (9.6, 0.0), pins: &[
-            ("7", io("PH4")), ("6", io("PH3")), ("5", io("PE3")), ("4", io("PG5")), ("3", io("PE5")),
-            ("2", io("PE4")), ("1", io("PE1")), ("0", io("PE0")),
+            ("7", gpio("PH4")), ("6", gpio("PH3")), ("5", gpio("PE3")), ("4", gpio("PG5")), ("3", gpio("PE5")),
+            ("2", gpio("PE4")), ("1", gpio("PE1")), ("0", gpio("PE0")),
         ] },
         Header { first: (270.4, 9.0), step: (9.6, 0.0), pins: &[
-            ("14", io("PJ1")), ("15", io("PJ0")), ("16", io("PH1")), ("17", io("PH0")), ("18", io("PD3")),
-            ("19", io("PD2")), ("20", io("PD1")), ("21", io("PD0")),
+            ("14", gpio("PJ1")), ("15", gpio("PJ0")), ("16", gpio("PH1")), ("17", gpio("PH0")), ("18", gpio("PD3")),
+            ("19", gpio("PD2")), ("20", gpio("PD1")), ("21", gpio("PD0")),
         ] },
         Header { first: (361.0, 8.0), step: (0.0, 9.6), pins: &[
-            ("5V.1", SUPPLY), ("22", io("PA0")), ("24", io("PA2")), ("26", io("PA4")), ("28", io("PA6")),
-            ("30", io("PC7")), ("32", io("PC5")), ("34", io("PC3")), ("36", io("PC1")), ("38", io("PD7")),
-            ("40", io("PG1")), ("42", io("PL7")), ("44", io("PL5")), ("46", io("PL3")), ("48", io("PL1")),
-            ("50", io("PB3")), ("52", io("PB1")), ("GND.4", GROUND),
+            ("5V.1", SUPPLY), ("22", gpio("PA0")), ("24", gpio("PA2")), ("26", gpio("PA4")), ("28", gpio("PA6")),
+            ("30", gpio("PC7")), ("32", gpio("PC5")), ("34", gpio("PC3")), ("36", gpio("PC1")), ("38", gpio("PD7")),
+            ("40", gpio("PG1")), ("42", gpio("PL7")), ("44", gpio("PL5")), ("46", gpio("PL3")), ("48", gpio("PL1")),
+            ("50", gpio("PB3")), ("52", gpio("PB1")), ("GND.4", GROUND),
         ] },
         Header { first: (371.0, 8.0), step: (0.0, 9.6), pins: &[
-            ("5V.2", SUPPLY), ("23", io("PA1")), ("25", io("PA3")), ("27", io("PA5")), ("29", io("PA7")),
-            ("31", io("PC6")), ("33", io("PC4")), ("35", io("PC2")), ("37", io("PC0")), ("39", io("PG2")),
-            ("41", io("PG0")), ("43", io("PL6")), ("45", io("PL4")), ("47", io("PL2")), ("49", io("PL0")),
-            ("51", io("PB2")), ("53", io("PB0")), ("GND.5", GROUND),
+            ("5V.2", SUPPLY), ("23", gpio("PA1")), ("25", gpio("PA3")), ("27", gpio("PA5")), ("29", gpio("PA7")),
+            ("31", gpio("PC6")), ("33", gpio("PC4")), ("35", gpio("PC2")), ("37", gpio("PC0")), ("39", gpio("PG2")),
+            ("41", gpio("PG0")), ("43", gpio("PL6")), ("45", gpio("PL4")), ("47", gpio("PL2")), ("49", gpio("PL0")),
+            ("51", gpio("PB2")), ("53", gpio("PB0")), ("GND.5", GROUND),
         ] },
         Header { first: (136.0, 184.5), step: (9.6, 0.0), pins: &[
             ("IOREF", SUPPLY), ("RESET", RESET), ("3.3V", LOW_SUPPLY), ("5V", SUPPLY), ("GND.2", GROUND),
             ("GND.3", GROUND), ("VIN", SUPPLY),
         ] },
         Header { first: (208.4, 184.5), step: (9.6, 0.0), pins: &[
-            ("A0", io("PF0")), ("A1", io("PF1")), ("A2", io("PF2")), ("A3", io("PF3")), ("A4", io("PF4")),
-            ("A5", io("PF5")), ("A6", io("PF6")), ("A7", io("PF7")),
+            ("A0", gpio("PF0")), ("A1", gpio("PF1")), ("A2", gpio("PF2")), ("A3", gpio("PF3")), ("A4", gpio("PF4")),
+            ("A5", gpio("PF5")), ("A6", gpio("PF6")), ("A7", gpio("PF7")),
         ] },
         Header { first: (290.4, 184.5), step: (9.6, 0.0), pins: &[
-            ("A8", io("PK0")), ("A9", io("PK1")), ("A10", io("PK2")), ("A11", io("PK3")), ("A12", io("PK4")),
-            ("A13", io("PK5")), ("A14", io("PK6")), ("A15", io("PK7")),
+            ("A8", gpio("PK0")), ("A9", gpio("PK1")), ("A10", gpio("PK2")), ("A11", gpio("PK3")), ("A12", gpio("PK4")),
+            ("A13", gpio("PK5")), ("A14", gpio("PK6")), ("A15", gpio("PK7")),
         ] },
     ],
-    look: Look {
+    appearance: Appearance {
         size: (102.66 * MM, 50.8 * MM),
         pcb: Area::new(15.0, 0.0, 373.0, 192.0),
         color: Color::rgb(0x0f6f86),
-        title: ("MEGA", (285.0, 96.0), 26.0),
+        title: Title { text: "MEGA", centre: (285.0, 96.0), height: 26.0 },
         usb: Area::new(0.0, 34.0, 52.0, 44.0),
         jack: Some(Area::new(8.0, 146.0, 52.0, 34.0)),
         chip: Area::new(165.0, 68.0, 56.0, 56.0),
-        leds: [(118.0, 48.0), (118.0, 64.0), (118.0, 74.0), (290.0, 56.0)],
-        sockets: true,
+        leds: Leds { built_in: (118.0, 48.0), tx: (118.0, 64.0), rx: (118.0, 74.0), power: (290.0, 56.0) },
+        has_sockets: true,
     },
 };

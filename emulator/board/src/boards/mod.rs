@@ -1,89 +1,63 @@
-//! The Arduino boards, each a table of its headers over a chip.
+//! The Arduino boards. Each is a table that names its chip, its headers and its measurements.
 
+mod appearance;
+mod header;
 mod leonardo;
-mod look;
 mod mega;
 mod micro;
 mod nano;
+mod part;
 mod uno;
 
 use breadbox_avr::{Chip, Fuses, Pin, SerialPort};
-use breadbox_peripherals::art::{Art, Point};
-use breadbox_peripherals::{
-    Accepts, Attribute, Blueprint, Entry, Io, OnTime, Part, Role, SUPPLY_MICROVOLTS, Timebase, View,
-};
-use look::Look;
+use breadbox_peripherals::{Accepts, Attribute, Blueprint, Entry, Timebase};
 
+use self::appearance::Appearance;
+use self::header::Header;
+pub(crate) use self::part::{BoardPart, Traffic};
 use crate::diagnostic::{Diagnostic, Result, Severity, suggest};
 
+/// Every board, in the order that messages and the manual list them.
 static BOARDS: &[&Board] = &[&uno::UNO, &nano::NANO, &mega::MEGA, &leonardo::LEONARDO, &micro::MICRO, &leonardo::YUN];
 
+/// The attributes that a board takes in a diagram.
 pub(crate) const ATTRIBUTES: &[Attribute] =
     &[Attribute::new("frequency", Accepts::Number(1e4, 1e8), "16m", "of the oscillator, in Hz; `8m` is 8 MHz")];
 
-/// The short names of the boards, as `--board` takes them.
+/// The short names of the boards, such as `uno`, as `--board` and [`Wiring::Bare`](crate::Wiring::Bare) take them.
 pub fn board_names() -> impl Iterator<Item = &'static str> {
     BOARDS.iter().map(|board| board.name)
 }
 
-/// The `type` in diagrams of the board with this short name.
+/// A board's `type` in a diagram, such as `wokwi-arduino-uno`, from its short name in upper or lower case. The error
+/// for an unknown name suggests a known one.
 pub fn board_type(name: &str) -> Result<&'static str> {
     Ok(Board::named(name)?.type_name)
 }
 
-/// What a header pin leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Link {
-    Chip(Pin),
-    Rail(u32),
-}
-
-const GROUND: Link = Link::Rail(0);
-const SUPPLY: Link = Link::Rail(SUPPLY_MICROVOLTS);
-const LOW_SUPPLY: Link = Link::Rail(3_300_000);
-const RESET: Link = Link::Chip(Pin::RESET);
-const AREF: Link = Link::Chip(Pin::AREF);
-
-const fn io(pin: &str) -> Link {
-    Link::Chip(Pin::named(pin))
-}
-
-/// A straight row of pins.
-#[derive(Debug)]
-struct Header {
-    first: Point,
-    step: Point,
-    /// Each pin's name in diagrams. A suffix such as `.2` tells twins apart, and is not printed on the board.
-    pins: &'static [(&'static str, Link)],
-}
-
-impl Header {
-    fn spots(&self) -> impl Iterator<Item = (&'static str, Link, Point)> {
-        let at = |index: usize| (self.first.0 + self.step.0 * index as f32, self.first.1 + self.step.1 * index as f32);
-        self.pins.iter().enumerate().map(move |(index, &(name, link))| (name, link, at(index)))
-    }
-}
-
+/// The description of one model of board.
 #[derive(Debug)]
 pub(crate) struct Board {
+    /// The board's short name, such as `uno`.
     pub name: &'static str,
-    /// Its `type` in a diagram.
+    /// The board's `type` in a diagram.
     pub type_name: &'static str,
+    /// The board's summary in the manual.
     about: &'static str,
-    /// Its name for the Arduino tools.
+    /// The fully qualified board name, by which the Arduino tools know the board.
     pub fqbn: &'static str,
     pub chip: &'static Chip,
-    /// As the Arduino IDE burns them with the bootloader.
+    /// The fuses that the Arduino IDE burns with the bootloader.
     pub fuses: Fuses,
-    /// The port behind the USB socket.
+    /// The serial port behind the USB socket.
     pub serial: SerialPort,
     /// The pin of the LED marked L.
     led: Pin,
     headers: &'static [Header],
-    look: Look,
+    appearance: Appearance,
 }
 
-/// Each board is one static table, and is known by its name.
+/// Each board is one static table, so its name is enough to compare it.
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
@@ -91,127 +65,49 @@ impl PartialEq for Board {
 }
 
 impl Board {
+    /// The board for firmware that comes with no diagram.
     pub const DEFAULT: &Board = &uno::UNO;
 
+    /// The board with this short name, in upper or lower case.
     pub fn named(name: &str) -> Result<&'static Board> {
-        BOARDS.iter().copied().find(|board| board.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Diagnostic::new(Severity::BadInput, format!("there is no board `{name}`")).help(suggest(
-                name,
-                "boards",
-                board_names(),
-            ))
-        })
+        if let Some(board) = BOARDS.iter().find(|board| board.name.eq_ignore_ascii_case(name)) {
+            return Ok(board);
+        }
+        let help = suggest(name, "boards", board_names());
+        Err(Diagnostic::new(Severity::BadInput, format!("there is no board `{name}`")).help(help))
     }
 
+    /// The board with this `type` in a diagram.
     pub fn of_type(type_name: &str) -> Option<&'static Board> {
         BOARDS.iter().copied().find(|board| board.type_name == type_name)
     }
 
-    /// The first board whose chip `-mmcu` calls `device`.
+    /// The first board whose chip avr-gcc's `-mmcu` calls `device`.
     pub fn with_device(device: &str) -> Option<&'static Board> {
         BOARDS.iter().copied().find(|board| board.chip.name.eq_ignore_ascii_case(device))
     }
 
+    /// Every board's `type` in a diagram.
     pub fn type_names() -> impl Iterator<Item = &'static str> {
         BOARDS.iter().map(|board| board.type_name)
     }
 
-    /// The boards' pages of the manual.
+    /// Every board's entry in the manual.
     pub fn entries() -> impl Iterator<Item = Entry> {
-        BOARDS.iter().map(|board| {
-            let mut blueprint = Blueprint::default();
-            board.build(Timebase { hz: 1 }, &mut blueprint);
-            Entry {
-                name: board.type_name,
-                about: board.about,
-                pins: vec![(String::new(), blueprint.describe_pins())],
-                attributes: ATTRIBUTES,
-                controls: &[],
-                manual: "The text view is that of its LED `L`.",
-            }
-        })
+        BOARDS.iter().map(|board| board.entry())
     }
 
-    /// The board as a part of the circuit. The terminal of each chip pin has the number of its [`Pin::index`].
-    pub fn build(&'static self, timebase: Timebase, blueprint: &mut Blueprint) -> Box<dyn Part> {
-        blueprint.size = self.look.size;
-        for index in 0..Pin::COUNT {
-            blueprint.terminal(Role::Host(index as u8));
+    fn entry(&'static self) -> Entry {
+        // The board is built only to learn its pins, so any clock will do.
+        let mut blueprint = Blueprint::default();
+        self.build(Timebase { hz: 1 }, &mut blueprint);
+        Entry {
+            name: self.type_name,
+            about: self.about,
+            pins: vec![(String::new(), blueprint.describe_pins())],
+            attributes: ATTRIBUTES,
+            controls: &[],
+            manual: "The text view is that of its LED `L`.",
         }
-        let rails = [GROUND, SUPPLY, LOW_SUPPLY].map(|link| {
-            let microvolts = if let Link::Rail(microvolts) = link { microvolts } else { 0 };
-            (link, blueprint.terminal(Role::Rail(microvolts)))
-        });
-        let terminal = |link: Link| match link {
-            Link::Chip(pin) => pin.index(),
-            rail => rails.iter().find(|&&(own, _)| own == rail).map_or(0, |&(_, terminal)| terminal),
-        };
-        for (name, link, at) in self.headers.iter().flat_map(Header::spots) {
-            blueprint.twin(name, at, terminal(link));
-            if name == "GND.1" {
-                blueprint.twin("GND", at, terminal(link));
-            }
-        }
-        blueprint.resistor(terminal(RESET), terminal(SUPPLY), 10_000.0);
-        let led_terminal = blueprint.terminal(Role::Input);
-        blueprint.link(led_terminal, self.led.index());
-        Box::new(BoardPart {
-            board: self,
-            led_terminal,
-            led: OnTime::new(timebase),
-            blink_time: timebase.micros(BLINK_MICROS),
-            dark_from: [0; 2],
-        })
-    }
-}
-
-/// The LEDs marked TX and RX stay lit this long after a byte.
-const BLINK_MICROS: u64 = 40_000;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Traffic {
-    FromBoard,
-    ToBoard,
-}
-
-/// All that a board does apart from its chip is to light its LEDs.
-#[derive(Clone, PartialEq)]
-pub(crate) struct BoardPart {
-    board: &'static Board,
-    led_terminal: usize,
-    led: OnTime,
-    blink_time: u64,
-    /// When TX and RX go out.
-    dark_from: [u64; 2],
-}
-
-impl BoardPart {
-    pub fn blink(&mut self, traffic: Traffic, now: u64) {
-        self.dark_from[traffic as usize] = now + self.blink_time;
-    }
-}
-
-impl std::fmt::Debug for BoardPart {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{} {:?}", self.board.name, self.led)
-    }
-}
-
-impl Part for BoardPart {
-    fn inputs_changed(&mut self, io: &mut Io) {
-        self.led.set(io.high(self.led_terminal), io.now);
-    }
-
-    fn view(&self, now: u64) -> Option<View> {
-        Some(View::Lamp(self.led.lamp(now)))
-    }
-
-    fn draw_body(&self, art: &mut Art) {
-        self.board.look.draw_body(self.board, art);
-    }
-
-    fn draw_state(&self, art: &mut Art, now: u64) {
-        let [tx, rx] = self.dark_from.map(|dark_from| f32::from(u8::from(now < dark_from)));
-        self.board.look.draw_leds([self.led.duty(now), tx, rx], art);
     }
 }

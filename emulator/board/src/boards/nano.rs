@@ -3,7 +3,9 @@
 use breadbox_avr::{ATMEGA328P, Fuses, Pin, SerialPort};
 use breadbox_peripherals::art::{Area, Color, PITCH};
 
-use super::{AREF, Board, GROUND, Header, LOW_SUPPLY, Link, Look, RESET, SUPPLY, io};
+use super::Board;
+use super::appearance::{Appearance, Leds, Title};
+use super::header::{AREF, GROUND, Header, LOW_SUPPLY, PinTarget, RESET, SUPPLY, gpio};
 
 #[rustfmt::skip]
 pub(super) static NANO: Board = Board {
@@ -17,32 +19,32 @@ pub(super) static NANO: Board = Board {
     led: Pin::named("PB5"),
     headers: &[
         Header { first: (19.7, 4.8), step: (PITCH, 0.0), pins: &[
-            ("12", io("PB4")), ("11", io("PB3")), ("10", io("PB2")), ("9", io("PB1")), ("8", io("PB0")),
-            ("7", io("PD7")), ("6", io("PD6")), ("5", io("PD5")), ("4", io("PD4")), ("3", io("PD3")),
-            ("2", io("PD2")), ("GND.2", GROUND), ("RESET.2", RESET), ("0", io("PD0")), ("1", io("PD1")),
+            ("12", gpio("PB4")), ("11", gpio("PB3")), ("10", gpio("PB2")), ("9", gpio("PB1")), ("8", gpio("PB0")),
+            ("7", gpio("PD7")), ("6", gpio("PD6")), ("5", gpio("PD5")), ("4", gpio("PD4")), ("3", gpio("PD3")),
+            ("2", gpio("PD2")), ("GND.2", GROUND), ("RESET.2", RESET), ("0", gpio("PD0")), ("1", gpio("PD1")),
         ] },
         Header { first: (19.7, 62.4), step: (PITCH, 0.0), pins: &[
-            ("13", io("PB5")), ("3.3V", LOW_SUPPLY), ("AREF", AREF), ("A0", io("PC0")), ("A1", io("PC1")),
-            ("A2", io("PC2")), ("A3", io("PC3")), ("A4", io("PC4")), ("A5", io("PC5")),
-            ("A6", Link::Chip(Pin::ADC6)), ("A7", Link::Chip(Pin::ADC7)),
+            ("13", gpio("PB5")), ("3.3V", LOW_SUPPLY), ("AREF", AREF), ("A0", gpio("PC0")), ("A1", gpio("PC1")),
+            ("A2", gpio("PC2")), ("A3", gpio("PC3")), ("A4", gpio("PC4")), ("A5", gpio("PC5")),
+            ("A6", PinTarget::Chip(Pin::ADC6)), ("A7", PinTarget::Chip(Pin::ADC7)),
             ("5V", SUPPLY), ("RESET", RESET), ("GND.1", GROUND), ("VIN", SUPPLY),
         ] },
         Header { first: (154.1, 24.0), step: (0.0, PITCH), pins: &[
-            ("GND.3", GROUND), ("11.2", io("PB3")), ("5V.2", SUPPLY),
+            ("GND.3", GROUND), ("11.2", gpio("PB3")), ("5V.2", SUPPLY),
         ] },
         Header { first: (163.7, 24.0), step: (0.0, PITCH), pins: &[
-            ("RESET.3", RESET), ("13.2", io("PB5")), ("12.2", io("PB4")),
+            ("RESET.3", RESET), ("13.2", gpio("PB5")), ("12.2", gpio("PB4")),
         ] },
     ],
-    look: Look {
+    appearance: Appearance {
         size: (170.0, 67.0),
         pcb: Area::new(5.5, 0.0, 164.2, 67.2),
         color: Color::rgb(0x145f9c),
-        title: ("NANO", (94.0, 33.6), 11.0),
+        title: Title { text: "NANO", centre: (94.0, 33.6), height: 11.0 },
         usb: Area::new(0.0, 22.0, 30.0, 23.0),
         jack: None,
         chip: Area::new(52.0, 23.6, 20.0, 20.0),
-        leds: [(117.0, 24.0), (117.0, 30.5), (117.0, 37.0), (117.0, 43.5)],
-        sockets: false,
+        leds: Leds { built_in: (117.0, 24.0), tx: (117.0, 30.5), rx: (117.0, 37.0), power: (117.0, 43.5) },
+        has_sockets: false,
     },
 };

@@ -3,7 +3,9 @@
 use breadbox_avr::{ATMEGA328P, Fuses, Pin, SerialPort};
 use breadbox_peripherals::art::{Area, Color, MM};
 
-use super::{AREF, Board, GROUND, Header, LOW_SUPPLY, Look, RESET, SUPPLY, io};
+use super::Board;
+use super::appearance::{Appearance, Leds, Title};
+use super::header::{AREF, GROUND, Header, LOW_SUPPLY, RESET, SUPPLY, gpio};
 
 #[rustfmt::skip]
 pub(super) static UNO: Board = Board {
@@ -17,31 +19,31 @@ pub(super) static UNO: Board = Board {
     led: Pin::named("PB5"),
     headers: &[
         Header { first: (87.0, 9.0), step: (9.55, 0.0), pins: &[
-            ("A5.2", io("PC5")), ("A4.2", io("PC4")), ("AREF", AREF), ("GND.1", GROUND), ("13", io("PB5")),
-            ("12", io("PB4")), ("11", io("PB3")), ("10", io("PB2")), ("9", io("PB1")), ("8", io("PB0")),
+            ("A5.2", gpio("PC5")), ("A4.2", gpio("PC4")), ("AREF", AREF), ("GND.1", GROUND), ("13", gpio("PB5")),
+            ("12", gpio("PB4")), ("11", gpio("PB3")), ("10", gpio("PB2")), ("9", gpio("PB1")), ("8", gpio("PB0")),
         ] },
         Header { first: (189.0, 9.0), step: (9.5, 0.0), pins: &[
-            ("7", io("PD7")), ("6", io("PD6")), ("5", io("PD5")), ("4", io("PD4")),
-            ("3", io("PD3")), ("2", io("PD2")), ("1", io("PD1")), ("0", io("PD0")),
+            ("7", gpio("PD7")), ("6", gpio("PD6")), ("5", gpio("PD5")), ("4", gpio("PD4")),
+            ("3", gpio("PD3")), ("2", gpio("PD2")), ("1", gpio("PD1")), ("0", gpio("PD0")),
         ] },
         Header { first: (131.0, 191.5), step: (9.6, 0.0), pins: &[
             ("IOREF", SUPPLY), ("RESET", RESET), ("3.3V", LOW_SUPPLY), ("5V", SUPPLY),
             ("GND.2", GROUND), ("GND.3", GROUND), ("VIN", SUPPLY),
         ] },
         Header { first: (208.0, 191.5), step: (9.5, 0.0), pins: &[
-            ("A0", io("PC0")), ("A1", io("PC1")), ("A2", io("PC2")),
-            ("A3", io("PC3")), ("A4", io("PC4")), ("A5", io("PC5")),
+            ("A0", gpio("PC0")), ("A1", gpio("PC1")), ("A2", gpio("PC2")),
+            ("A3", gpio("PC3")), ("A4", gpio("PC4")), ("A5", gpio("PC5")),
         ] },
     ],
-    look: Look {
+    appearance: Appearance {
         size: (72.58 * MM, 53.34 * MM),
         pcb: Area::new(15.0, 0.0, 259.0, 201.6),
         color: Color::rgb(0x0f6f86),
-        title: ("UNO", (190.0, 80.0), 30.0),
+        title: Title { text: "UNO", centre: (190.0, 80.0), height: 30.0 },
         usb: Area::new(0.0, 36.0, 52.0, 44.0),
         jack: Some(Area::new(8.0, 154.0, 52.0, 34.0)),
         chip: Area::new(124.0, 122.0, 138.0, 28.0),
-        leds: [(118.0, 48.0), (118.0, 64.0), (118.0, 74.0), (240.0, 58.0)],
-        sockets: true,
+        leds: Leds { built_in: (118.0, 48.0), tx: (118.0, 64.0), rx: (118.0, 74.0), power: (240.0, 58.0) },
+        has_sockets: true,
     },
 };

@@ -4,7 +4,7 @@ use std::fmt;
 
 use breadbox_avr::Fault;
 
-/// What went wrong in a run, apart from when it did. Two runs with equal kinds fail in the same way.
+/// What went wrong in a run, without the time. Two runs with equal kinds fail in the same way.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum FailureKind {
     /// The chip cannot go on.

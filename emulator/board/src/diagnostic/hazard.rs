@@ -1,10 +1,10 @@
-//! The edit_distance that a real board hides, by name.
+//! Hazards: mistakes in firmware or wiring that a real board would not report.
 
 use breadbox_avr::ChipEvent;
 use breadbox_peripherals::PartEventKind;
 
-/// Something that correct firmware in a correct circuit never does. Each gives a warning, or
-/// [a failure](crate::Simulation::fail_on).
+/// Something that correct firmware in a correct circuit never does. A hazard gives a warning, or a
+/// failure if [`Simulation::fail_on`](crate::Simulation::fail_on) asks for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Hazard {
@@ -12,17 +12,17 @@ pub enum Hazard {
     StackOverflow,
     /// The firmware read or wrote past the end of the RAM.
     OutsideRam,
-    /// It ran into flash that was never programmed.
+    /// The firmware ran into flash that was never programmed.
     EmptyFlash,
-    /// It came back to address 0 with no reset.
+    /// The firmware came back to address 0 with no reset.
     JumpToZero,
     /// An interrupt had no handler.
     NoHandler,
     /// The watchdog reset the chip.
     Watchdog,
-    /// A button's pin floats while it is released.
+    /// The firmware read a pin that floats while its button is released.
     FloatingInput,
-    /// Two drivers fight over a net.
+    /// Two outputs drive one net to different levels.
     Short,
     /// A WS2812 got a pulse or a pause that a real one might misread.
     Ws2812Timing,
@@ -30,48 +30,82 @@ pub enum Hazard {
     SerialOverrun,
 }
 
-/// Each with its name and what to do about it, in the order of the variants.
-const TABLE: [(Hazard, &str, &str); 10] = [
-    (
-        Hazard::StackOverflow,
-        "stack-overflow",
-        "look for deep recursion and large arrays; `F()` keeps strings out of the RAM",
-    ),
-    (
-        Hazard::OutsideRam,
-        "outside-ram",
-        "look for a stray pointer or index, and check that the firmware was built for this board",
-    ),
-    (Hazard::EmptyFlash, "empty-flash", "look for a bad function pointer, or a local array that overflows"),
-    (Hazard::JumpToZero, "jump-to-zero", "look for a null function pointer, or a local array that overflows"),
-    (Hazard::NoHandler, "no-handler", "add an `ISR` for it, or do not enable it"),
-    (Hazard::Watchdog, "watchdog", "call `wdt_reset()` more often, or find what hangs here"),
-    (Hazard::FloatingInput, "floating-input", "a real pin would read at random; use `INPUT_PULLUP`, or add a resistor"),
-    (Hazard::Short, "short", "make one side an input, or put a resistor between them"),
-    (Hazard::Ws2812Timing, "ws2812-timing", "keep interrupts off during a frame, and check the clock's frequency"),
-    (Hazard::SerialOverrun, "serial-overrun", "read the port more often, and keep interrupts off only briefly"),
+/// One row of [`TABLE`].
+struct HazardInfo {
+    hazard: Hazard,
+    name: &'static str,
+    help: &'static str,
+}
+
+/// Every hazard's name and advice, in the order of the variants.
+const TABLE: [HazardInfo; 10] = [
+    HazardInfo {
+        hazard: Hazard::StackOverflow,
+        name: "stack-overflow",
+        help: "look for deep recursion and large arrays; `F()` keeps strings out of the RAM",
+    },
+    HazardInfo {
+        hazard: Hazard::OutsideRam,
+        name: "outside-ram",
+        help: "look for a stray pointer or index, and check that the firmware was built for this board",
+    },
+    HazardInfo {
+        hazard: Hazard::EmptyFlash,
+        name: "empty-flash",
+        help: "look for a bad function pointer, or a local array that overflows",
+    },
+    HazardInfo {
+        hazard: Hazard::JumpToZero,
+        name: "jump-to-zero",
+        help: "look for a null function pointer, or a local array that overflows",
+    },
+    HazardInfo { hazard: Hazard::NoHandler, name: "no-handler", help: "add an `ISR` for it, or do not enable it" },
+    HazardInfo {
+        hazard: Hazard::Watchdog,
+        name: "watchdog",
+        help: "call `wdt_reset()` more often, or find what hangs here",
+    },
+    HazardInfo {
+        hazard: Hazard::FloatingInput,
+        name: "floating-input",
+        help: "a real pin would read at random; use `INPUT_PULLUP`, or add a resistor",
+    },
+    HazardInfo { hazard: Hazard::Short, name: "short", help: "make one side an input, or put a resistor between them" },
+    HazardInfo {
+        hazard: Hazard::Ws2812Timing,
+        name: "ws2812-timing",
+        help: "keep interrupts off during a frame, and check the clock's frequency",
+    },
+    HazardInfo {
+        hazard: Hazard::SerialOverrun,
+        name: "serial-overrun",
+        help: "read the port more often, and keep interrupts off only briefly",
+    },
 ];
 
 impl Hazard {
-    /// Every one.
+    /// Every hazard that Breadbox detects.
     pub fn all() -> impl Iterator<Item = Self> {
-        TABLE.iter().map(|&(hazard, ..)| hazard)
+        TABLE.iter().map(|info| info.hazard)
     }
 
-    /// Those that a word of `--fail-on` or `fail-on` stands for: one by its name, or `all`.
+    /// The hazards that a word of `--fail-on` or `fail-on` stands for. The word is a hazard's [name](Self::name), or
+    /// `all`; any other word gives none.
     pub fn chosen_by(word: &str) -> impl Iterator<Item = Self> {
         Self::all().filter(move |hazard| word == "all" || word == hazard.name())
     }
 
-    /// Its name in flags and scenarios, such as `stack-overflow`.
+    /// The hazard's name in flags and scenarios, such as `stack-overflow`.
     pub fn name(self) -> &'static str {
-        TABLE[self as usize].1
+        TABLE[self as usize].name
     }
 
+    /// What the user can do about the hazard.
     pub(crate) fn help(self) -> &'static str {
-        TABLE[self as usize].2
+        TABLE[self as usize].help
     }
 
+    /// The hazard that a part reports with this event, if the event is one.
     pub(crate) fn of_part_event(kind: PartEventKind) -> Option<Self> {
         match kind {
             PartEventKind::Short => Some(Self::Short),
@@ -81,6 +115,7 @@ impl Hazard {
         }
     }
 
+    /// The hazard that the chip reports with this event, if the event is one.
     pub(crate) fn of_chip_event(event: ChipEvent) -> Option<Self> {
         match event {
             ChipEvent::StackOverflow { .. } => Some(Self::StackOverflow),

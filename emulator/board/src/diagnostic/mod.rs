@@ -1,26 +1,28 @@
 //! Errors and warnings for people: the cause, the place and the fix.
 
+mod display;
 mod failure;
 mod hazard;
 mod source;
+mod spelling;
 
-use std::fmt;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-
+pub use self::display::printable;
 pub(crate) use self::failure::FailureKind;
 pub use self::hazard::Hazard;
 pub(crate) use self::source::{Place, Source};
+pub(crate) use self::spelling::{edit_distance, suggest};
 
 /// The result of anything that can meet bad input or failing firmware.
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// What kind of news a [`Diagnostic`] is.
+/// Whether a [`Diagnostic`] is a warning or an error, and which kind of error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
-    /// The run goes on.
+    /// Something looks wrong, but the run goes on.
     Warning,
     /// A file or an argument cannot be used.
     BadInput,
@@ -28,19 +30,20 @@ pub enum Severity {
     Failure,
 }
 
-/// What a diagnostic is about. Lines are counted only when it is printed, since most are made and dropped.
+/// Where a diagnostic points. Its line number is found only when it is printed, since most are never printed.
 #[derive(Clone, PartialEq, Eq)]
-enum Subject {
-    Nothing,
+enum Location {
+    Nowhere,
     File(PathBuf),
     Place(Place),
 }
 
+/// The contents of a [`Diagnostic`], which boxes them to keep every [`Result`] small.
 #[derive(Clone, PartialEq, Eq)]
 struct Details {
     severity: Severity,
     cause: String,
-    subject: Subject,
+    location: Location,
     notes: Vec<String>,
     help: Option<String>,
     failure_kind: Option<FailureKind>,
@@ -51,39 +54,39 @@ struct Details {
 pub struct Diagnostic(Box<Details>);
 
 impl Diagnostic {
-    /// One with no place.
+    /// A diagnostic that points at no file. `cause` is one line, in lower case and with no full stop.
     pub fn new(severity: Severity, cause: impl Into<String>) -> Self {
         Self(Box::new(Details {
             severity,
             cause: cause.into(),
-            subject: Subject::Nothing,
+            location: Location::Nowhere,
             notes: Vec::new(),
             help: None,
             failure_kind: None,
         }))
     }
 
-    /// A [`Severity::BadInput`] about a whole file.
+    /// A [`Severity::BadInput`] error about a whole file.
     pub fn in_file(path: &Path, cause: impl Into<String>) -> Self {
         let mut diagnostic = Self::new(Severity::BadInput, cause);
-        diagnostic.0.subject = Subject::File(path.to_owned());
+        diagnostic.0.location = Location::File(path.to_owned());
         diagnostic
     }
 
-    /// A [`Severity::BadInput`] for a file that the system would not read or write.
-    pub fn io(action: &str, path: &Path, error: &std::io::Error) -> Self {
-        let cause = error.to_string();
-        let cause = cause.split(" (os error").next().unwrap_or_default().to_lowercase();
-        Self::new(Severity::BadInput, format!("cannot {action} {}: {cause}", path.display()))
+    /// A [`Severity::BadInput`] error for a failed operation on a file. `action` is a verb, such as `read`, and the
+    /// cause is then like `cannot read a.hex: permission denied`.
+    pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
+        let cause = format!("cannot {action} {}: {}", path.display(), describe_io_error(error));
+        Self::new(Severity::BadInput, cause)
     }
 
-    /// Says what to do about it.
+    /// Sets the advice that is printed under the cause, after `help:`.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
-    /// Adds lines that are printed after it.
+    /// Adds lines that are printed after the diagnostic, such as a backtrace.
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self
@@ -95,112 +98,58 @@ impl Diagnostic {
         self
     }
 
+    /// The kind that [`with_failure_kind`](Self::with_failure_kind) recorded.
     pub(crate) fn failure_kind(&self) -> Option<&FailureKind> {
         self.0.failure_kind.as_ref()
     }
 
+    /// The same diagnostic with another severity.
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
         self
     }
 
+    /// The same diagnostic, pointing at `place`.
     pub(crate) fn at(mut self, place: Place) -> Self {
-        self.0.subject = Subject::Place(place);
+        self.0.location = Location::Place(place);
         self
     }
 
-    /// What kind of news this is.
+    /// Whether the diagnostic is a warning, bad input or a failure.
     pub fn severity(&self) -> Severity {
         self.0.severity
     }
 
-    /// The cause alone, in one line.
+    /// What went wrong, in one line, without the place or the advice.
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { severity, cause, subject, notes, help, .. } = &*self.0;
-        let level = if *severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
-        let title = Group::with_title(level.primary_title(shortened(cause)));
-        let mut group = match subject {
-            Subject::Nothing => title,
-            Subject::File(path) => title.element(Origin::path(path.to_string_lossy())),
-            Subject::Place(place) => with_excerpt(title, place),
-        };
-        if let Some(help) = help {
-            group = group.element(Level::HELP.message(shortened(help)));
-        }
-        formatter.write_str(&printable(&Renderer::plain().render(&[group])))?;
-        notes.iter().try_for_each(|note| write!(formatter, "\n{}", printable(note)))
-    }
-}
-
-/// A message may quote a value of any length.
-fn shortened(cause: &str) -> String {
-    const KEPT: usize = 1000;
-    if cause.len() <= 2 * KEPT {
-        return cause.to_owned();
-    }
-    format!("{}…{}", &cause[..cause.floor_char_boundary(KEPT)], &cause[cause.ceil_char_boundary(cause.len() - KEPT)..])
-}
-
-/// Adds the line of a place, with the place underlined, unless that is too far along its line.
-fn with_excerpt<'a>(group: Group<'a>, Place { source, span }: &'a Place) -> Group<'a> {
-    const NEAR: usize = 200;
-    const FARTHEST: usize = 50_000;
-    let (text, path) = (&source.text, source.path.to_string_lossy());
-    let start = text.floor_char_boundary(span.start);
-    let first = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[..start].bytes().filter(|&byte| byte == b'\n').count() + 1;
-    if start - first > FARTHEST {
-        return group.element(Origin::path(path).line(line).char_column(text[first..start].chars().count() + 1));
-    }
-    let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
-    let end = text.floor_char_boundary(span.end.clamp(start, line_end).min(start + NEAR));
-    let snippet = Snippet::source(&text[first..text.floor_char_boundary(line_end.min(end + NEAR))]);
-    group.element(
-        snippet.path(path).line_start(line).annotation(AnnotationKind::Primary.span(start - first..end - first)),
-    )
-}
-
-/// The same as `Display`, so that `unwrap` and `?` in a test show the whole message.
-impl fmt::Debug for Diagnostic {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "\n{self}")
-    }
-}
-
 impl std::error::Error for Diagnostic {}
 
-/// Text from a file or from firmware, made so that it cannot command a terminal or spoil an XML file.
-pub fn printable(text: &str) -> String {
-    let is_odd = |it: char| (it.is_control() && !matches!(it, '\n' | '\t')) || matches!(it, '\u{fffe}' | '\u{ffff}');
-    text.replace(is_odd, "\u{fffd}")
+/// The operating system's words for an error, without the number and anything after it.
+///
+/// The number cannot be looked up instead: `tempfile` wraps its errors, and keeps only their kind and their text.
+fn describe_io_error(error: &io::Error) -> String {
+    let text = error.to_string();
+    let words = text.split(" (os error").next().unwrap_or_default();
+    words.to_lowercase()
 }
 
-/// Names are compared by this many characters, since that takes time with the square of their length.
-const COMPARED: usize = 64;
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
 
-/// How many edit_distance of the finger turn one name into the other, in any case.
-pub(crate) fn edit_distance(a: &str, b: &str) -> usize {
-    let [a, b] = [a, b].map(|name| name.chars().take(COMPARED).flat_map(char::to_lowercase).collect::<String>());
-    strsim::osa_distance(&a, &b)
-}
-
-/// Advice for a name that is not among `valid`: the nearest one, or else the first few.
-pub(crate) fn suggest<'a>(wrong: &str, what: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
-    const LISTED: usize = 40;
-    let valid: Vec<&str> = valid.into_iter().collect();
-    let nearest =
-        valid.iter().map(|name| (edit_distance(wrong, name), name)).min_by_key(|&(edit_distance, _)| edit_distance);
-    let length = wrong.chars().take(COMPARED).count();
-    match nearest.filter(|&(edit_distance, _)| edit_distance <= length.div_ceil(3) && edit_distance < length) {
-        Some((_, name)) => format!("did you mean `{name}`?"),
-        None if valid.is_empty() => format!("there are no {what}"),
-        None if valid.len() > LISTED => format!("the {what} are {} and more", valid[..LISTED].join(", ")),
-        None => format!("the {what} are {}", valid.join(", ")),
+    #[test]
+    fn an_io_error_gives_only_the_systems_words_even_when_wrapped() {
+        let folder = tempfile::tempdir().unwrap();
+        let missing = folder.path().join("missing");
+        let plain = std::fs::read(&missing).unwrap_err();
+        let wrapped = tempfile::tempdir_in(&missing).unwrap_err();
+        for error in [plain, wrapped] {
+            let diagnostic = Diagnostic::io("read", Path::new("a.hex"), &error);
+            assert_eq!(diagnostic.cause(), "cannot read a.hex: no such file or directory");
+        }
     }
 }

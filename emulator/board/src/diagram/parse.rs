@@ -172,7 +172,7 @@ fn attribute_value(node: &Node) -> Value {
 }
 
 fn first_repeated_key(fields: Fields) -> Option<Place> {
-    let (_, key) = fields.overridden().next()?;
+    let key = *fields.conflicting_keys().first()?;
     Some(key.place.clone())
 }
 

@@ -1,70 +1,29 @@
-//! What an ELF file says about its firmware: variables, functions and source lines.
+//! The debug information in an ELF file: the firmware's variables, functions and source lines.
 
 mod dwarf;
+mod location;
+mod source_map;
 mod stabs;
 mod variables;
 
-use std::fmt;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use breadbox_avr::{Call, Image, Symbol};
-use dwarf::Dwarf;
-use object::{Object, ObjectSection};
-pub(crate) use variables::Variables;
 
-use crate::files;
+pub(crate) use self::location::{LineRange, StackFrame, is_user_file};
+use self::source_map::SourceMap;
+use self::variables::Variables;
 
-/// Where compilers and Arduino cores are installed.
-const TOOL_FOLDERS: [&str; 4] = [".arduino15", "Arduino15", ".platformio", ".pio"];
-const SYSTEM_FOLDERS: [&str; 3] = ["/usr/share", "/usr/lib", "/usr/include"];
-
-/// A line of source.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Line {
-    pub file: Arc<Path>,
-    pub number: u32,
-}
-
-impl Line {
-    /// Whether it is in a file that is here, and is not the toolchain's.
-    pub fn is_own(&self) -> bool {
-        let is_tools = self.file.iter().any(|folder| TOOL_FOLDERS.iter().any(|tool| folder == *tool));
-        !is_tools && !SYSTEM_FOLDERS.iter().any(|folder| self.file.starts_with(folder)) && self.file.is_file()
-    }
-
-    /// From the working directory, if it is under that.
-    pub fn shown_path(&self) -> PathBuf {
-        self.file.strip_prefix(files::full(Path::new("."))).unwrap_or(&self.file).to_owned()
-    }
-}
-
-/// A place in a function, which may have been inlined into the next frame's.
-#[derive(Clone, Debug)]
-pub(crate) struct Frame {
-    pub function: String,
-    pub line: Option<Line>,
-}
-
-impl fmt::Display for Frame {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.function)?;
-        self.line.iter().try_for_each(|line| write!(formatter, " at {}:{}", line.shown_path().display(), line.number))
-    }
-}
-
-/// A HEX file gives an empty one.
+/// What a firmware file says about its program's source. For a HEX file it is empty.
 #[derive(Debug, Default)]
 pub(crate) struct DebugInfo {
     pub variables: Variables,
-    /// In order of their addresses.
+    /// The symbols in the flash, in order of their addresses.
     functions: Vec<Symbol>,
-    /// Its lines are read only when they are needed, which keeps starting quick.
+    /// The whole ELF file. Its source lines are read only when they are needed, which keeps starting quick.
     elf: Vec<u8>,
 }
 
 impl DebugInfo {
+    /// The debug information of `image`, which was read from the bytes `file`.
     pub fn of(image: &Image, file: &[u8]) -> Self {
         let mut functions: Vec<Symbol> = image.symbols().iter().filter(|symbol| !symbol.in_ram).cloned().collect();
         functions.sort_by_key(|symbol| symbol.address);
@@ -72,86 +31,58 @@ impl DebugInfo {
         Self { variables: Variables::of(image.symbols()), functions, elf }
     }
 
+    /// Whether the firmware came with no ELF file.
     pub fn is_empty(&self) -> bool {
         self.elf.is_empty()
     }
 
     /// The function that holds a byte address of the flash.
     pub fn function_at(&self, address: u32) -> Option<&Symbol> {
-        let before = &self.functions[..self.functions.partition_point(|symbol| symbol.address <= address)];
-        before.last().filter(|symbol| address - symbol.address < symbol.size)
+        let started = self.functions.partition_point(|symbol| symbol.address <= address);
+        let nearest = self.functions[..started].last()?;
+        if address - nearest.address < nearest.size { Some(nearest) } else { None }
     }
 
+    /// Reads the source lines. That takes time, so use one map for many addresses.
     pub fn source_map(&self) -> SourceMap<'_> {
-        let file = object::File::parse(self.elf.as_slice()).ok();
-        let section =
-            |name: &str| file.as_ref().and_then(|file| file.section_by_name(name)?.data().ok()).unwrap_or_default();
-        let starts = stabs::lines(section(".stab"), section(".stabstr"));
-        let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([u32::MAX]);
-        let run = |((start, line), next): (&(u32, Line), u32)| {
-            let function = self.function_at(*start)?;
-            Some((*start..next.min(function.address.saturating_add(function.size)), line.clone()))
-        };
-        SourceMap {
-            debug_info: self,
-            dwarf: Dwarf::read(section),
-            stabs: starts.iter().zip(ends).filter_map(run).collect(),
-        }
+        SourceMap::read(self)
     }
 
-    /// The frames from an address outwards. Of the `calls`, those are taken that lead to the frame before.
-    pub fn backtrace(&self, address: Option<u32>, calls: &[Call]) -> Vec<Frame> {
-        let mut addresses = Vec::from_iter(address);
+    /// The stack frames from `address` outwards, innermost first.
+    ///
+    /// `calls` are the calls that the stack seems to hold, innermost first. Data can look like a return address, so a
+    /// call counts only if it could have led to the frame before.
+    pub fn backtrace(&self, address: Option<u32>, calls: &[Call]) -> Vec<StackFrame> {
+        let mut addresses = Vec::new();
+        if let Some(address) = address {
+            addresses.push(address);
+        }
         for call in calls {
-            let entry = addresses.last().map(|&inner| self.function_at(inner).map(|function| function.address));
-            let fits =
-                entry.is_none_or(|entry| entry.is_some() && call.target.is_none_or(|target| Some(target) == entry));
-            addresses.extend(fits.then_some(call.address));
+            if addresses.last().is_none_or(|&inner| self.could_lead_to(call, inner)) {
+                addresses.push(call.address);
+            }
         }
-        let map = self.source_map();
-        addresses.into_iter().flat_map(|address| map.frames(address)).collect()
+        let source_map = self.source_map();
+        addresses.into_iter().flat_map(|address| source_map.frames(address)).collect()
+    }
+
+    /// Whether a call could have entered the function that holds `address`. An indirect call could enter any.
+    fn could_lead_to(&self, call: &Call, address: u32) -> bool {
+        let Some(function) = self.function_at(address) else { return false };
+        call.target.is_none_or(|target| target == function.address)
     }
 }
 
-/// From addresses to source. avr-gcc writes DWARF, except that Debian's writes STABS for a plain `-g`.
-pub(crate) struct SourceMap<'a> {
-    debug_info: &'a DebugInfo,
-    dwarf: Option<Dwarf<'a>>,
-    /// In order of their addresses.
-    stabs: Vec<(Range<u32>, Line)>,
-}
-
-impl SourceMap<'_> {
-    /// The innermost first. There are none if nothing is known of the address.
-    pub fn frames(&self, address: u32) -> Vec<Frame> {
-        let Some(function) = self.debug_info.function_at(address) else { return Vec::new() };
-        let mut frames = self.dwarf.iter().flat_map(|dwarf| dwarf.frames(address)).collect::<Vec<Frame>>();
-        if frames.is_empty() {
-            let stab = self.stabs.get(self.stabs.partition_point(|(range, _)| range.end <= address));
-            let line = stab.filter(|(range, _)| range.contains(&address)).map(|(_, line)| line.clone());
-            frames.push(Frame { function: String::new(), line });
-        }
-        for frame in frames.iter_mut().filter(|frame| frame.function.is_empty()) {
-            frame.function = readable(&function.name);
-        }
-        frames
-    }
-
-    /// Each run of code with its line.
-    pub fn lines(&self) -> Vec<(Range<u32>, Line)> {
-        let mut lines = self.dwarf.as_ref().map(Dwarf::lines).unwrap_or_default();
-        lines.extend(self.stabs.iter().cloned());
-        // The lines of a function that the linker dropped are left at address 0.
-        lines.retain(|(range, _)| !range.is_empty() && self.debug_info.function_at(range.start).is_some());
-        lines
-    }
-}
-
-/// A name as the source has it, from the linker's.
-fn readable(linked: &str) -> String {
+/// A symbol's name as the source spells it, from its name for the linker.
+fn demangle(symbol: &str) -> String {
     // The compiler adds suffixes such as `.lto_priv.12` to names that it makes local.
-    let linked = linked.split('.').next().unwrap_or_default();
-    let demangled =
-        cpp_demangle::Symbol::new(linked).ok().filter(|_| linked.starts_with("_Z")).and_then(|it| it.demangle().ok());
-    demangled.map_or(linked.to_owned(), |name| name.replace("(anonymous namespace)::", ""))
+    let name = symbol.split('.').next().unwrap_or_default();
+    // Without this prefix a C name such as `i` would be taken for a mangled type.
+    if name.starts_with("_Z")
+        && let Ok(parsed) = cpp_demangle::Symbol::new(name)
+        && let Ok(demangled) = parsed.demangle()
+    {
+        return demangled.replace("(anonymous namespace)::", "");
+    }
+    name.to_owned()
 }

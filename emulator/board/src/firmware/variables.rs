@@ -2,58 +2,81 @@
 
 use breadbox_avr::Symbol;
 
-use super::readable;
+use super::demangle;
 use crate::diagnostic::{Diagnostic, Result, Severity, suggest};
 
-/// Each variable's name, such as `game::level` or `loop()::count`, with its symbol.
+/// A variable that has a fixed address in the RAM.
+#[derive(Debug)]
+struct Variable {
+    /// The name in the source, with its scope, such as `game::level` or `loop()::count`.
+    name: String,
+    symbol: Symbol,
+}
+
+impl Variable {
+    /// Whether `name` is the variable's whole name, in the source or for the linker.
+    fn has_full_name(&self, name: &str) -> bool {
+        self.name == name || self.symbol.name == name
+    }
+
+    /// Whether `name` is the variable's name with some of its scope left out.
+    fn has_short_name(&self, name: &str) -> bool {
+        self.name.strip_suffix(name).is_some_and(|scope| scope.ends_with("::"))
+    }
+}
+
+/// The firmware's global and static variables.
 #[derive(Debug, Default)]
-pub(crate) struct Variables(Vec<(String, Symbol)>);
+pub(crate) struct Variables(Vec<Variable>);
 
 impl Variables {
+    /// The variables among a firmware's symbols.
     pub fn of(symbols: &[Symbol]) -> Self {
-        Self(
-            symbols
-                .iter()
-                .filter(|symbol| symbol.in_ram)
-                .map(|symbol| (readable(&symbol.name), symbol.clone()))
-                .collect(),
-        )
+        let in_ram = symbols.iter().filter(|symbol| symbol.in_ram);
+        Self(in_ram.map(|symbol| Variable { name: demangle(&symbol.name), symbol: symbol.clone() }).collect())
     }
 
-    /// The first data address after them all, and that of avr-libc's pointer to the end of the heap.
-    pub fn memory_map(&self) -> (u16, Option<u16>) {
-        let end = self.0.iter().map(|(_, symbol)| symbol.address.saturating_add(symbol.size)).max().unwrap_or(0);
-        let pointer = self.0.iter().find(|(name, _)| name == "__brkval").map(|(_, symbol)| symbol.address as u16);
-        (end.try_into().unwrap_or(u16::MAX), pointer)
+    /// The first data address after all the variables, or 0 if none is known.
+    pub fn end_address(&self) -> u16 {
+        let ends = self.0.iter().map(|variable| variable.symbol.address.saturating_add(variable.symbol.size));
+        let end = ends.max().unwrap_or(0);
+        end.try_into().unwrap_or(u16::MAX)
     }
 
-    /// A name may leave out its namespace or function, if no other has the same end.
+    /// The data address of avr-libc's pointer to the end of the heap, if the firmware uses the heap.
+    pub fn heap_pointer_address(&self) -> Option<u16> {
+        let pointer = self.0.iter().find(|variable| variable.name == "__brkval")?;
+        Some(pointer.symbol.address as u16)
+    }
+
+    /// Finds a variable by name. The name may leave out its namespace or function, if only one variable then fits.
     pub fn find(&self, name: &str) -> Result<&Symbol> {
-        let error = |cause: String| Diagnostic::new(Severity::BadInput, cause);
-        let mut found: Vec<_> = self.0.iter().filter(|(own, symbol)| own == name || symbol.name == name).collect();
+        let mut found: Vec<&Variable> = self.0.iter().filter(|variable| variable.has_full_name(name)).collect();
         if found.is_empty() {
-            found.extend(
-                self.0.iter().filter(|(own, _)| own.strip_suffix(name).is_some_and(|scope| scope.ends_with("::"))),
-            );
+            found = self.0.iter().filter(|variable| variable.has_short_name(name)).collect();
         }
         match found[..] {
-            [(_, symbol)] => Ok(symbol),
-            [] if self.0.is_empty() => {
-                Err(error(format!("the firmware file names no variables, so `{name}` cannot be found"))
-                    .help("run the .elf file or the sketch, or add `elf` to wokwi.toml"))
-            }
-            [] => {
-                let nearest = suggest(name, "variables", self.0.iter().map(|(own, _)| own.as_str()));
-                let cause = format!("the firmware has no variable `{name}`");
-                Err(error(cause).help(format!(
-                    "{nearest}\nthe compiler removes a variable that is never read, unless it is `volatile`"
-                )))
-            }
+            [only] => Ok(&only.symbol),
+            [] => Err(self.not_found(name)),
             _ => {
-                let names: Vec<&str> = found.iter().map(|(_, symbol)| symbol.name.as_str()).collect();
-                Err(error(format!("several variables are called `{name}`"))
-                    .help(format!("use one of {}", names.join(", "))))
+                let symbols: Vec<&str> = found.iter().map(|variable| variable.symbol.name.as_str()).collect();
+                let cause = format!("several variables are called `{name}`");
+                let help = format!("use one of {}", symbols.join(", "));
+                Err(Diagnostic::new(Severity::BadInput, cause).help(help))
             }
         }
+    }
+
+    /// The error for a name that fits no variable.
+    fn not_found(&self, name: &str) -> Diagnostic {
+        if self.0.is_empty() {
+            let cause = format!("the firmware file names no variables, so `{name}` cannot be found");
+            let help = "run the .elf file or the sketch, or add `elf` to wokwi.toml";
+            return Diagnostic::new(Severity::BadInput, cause).help(help);
+        }
+        let cause = format!("the firmware has no variable `{name}`");
+        let nearest = suggest(name, "variables", self.0.iter().map(|variable| variable.name.as_str()));
+        let help = format!("{nearest}\nthe compiler removes a variable that is never read, unless it is `volatile`");
+        Diagnostic::new(Severity::BadInput, cause).help(help)
     }
 }

@@ -1,5 +1,5 @@
-//! Text that people write. JSON, YAML and TOML all become one tree that remembers where each value was,
-//! so that every format gets the same leniency and the same messages.
+//! The text formats that people write. JSON, YAML and TOML all become one tree that remembers where each value
+//! was, so that every format gets the same leniency and the same messages.
 
 mod duration;
 mod json;
@@ -9,29 +9,30 @@ mod text;
 mod toml;
 mod yaml;
 
-pub use duration::parse_duration;
-pub(crate) use duration::{seconds, written};
-pub(crate) use json::parse as parse_json;
-pub(crate) use node::{Fields, Node};
-pub(crate) use size::Size;
-pub(crate) use text::decode;
-pub(crate) use toml::parse as parse_toml;
-pub(crate) use yaml::{parse as parse_yaml, quoted, scalar};
-
+pub use self::duration::parse_duration;
+pub(crate) use self::duration::{seconds, written};
+pub(crate) use self::json::parse as parse_json;
+pub(crate) use self::node::{Fields, Node};
+pub(crate) use self::size::Size;
+pub(crate) use self::text::{decode, has_byte_order_mark};
+pub(crate) use self::toml::parse as parse_toml;
+pub(crate) use self::yaml::{parse as parse_yaml, quoted, scalar};
 use crate::diagnostic::Result;
 
 /// The limit on the size of a text file.
 pub(crate) const MAX_TEXT_BYTES: u64 = 16 << 20;
+/// The limit on lists and maps within one another.
 const MAX_DEPTH: usize = 64;
+/// The error for passing [`MAX_DEPTH`].
 const TOO_DEEP: &str = "this is nested more than 64 levels deep";
 
-/// Every format is at version 1, and a file that does not say is taken to be.
+/// Refuses a file whose `version` is not 1. A file with no `version` is at version 1. `format` names the kind of file.
 pub(crate) fn check_version(fields: Fields, format: &str) -> Result<()> {
-    match fields.get("version") {
-        Some(version) if version.number()? != 1.0 => {
-            let cause = format!("this {format} is of version {}, and only version 1 is known", version.text()?);
-            Err(version.place.error(cause).help("correct the version, or use a newer Breadbox"))
-        }
-        _ => Ok(()),
+    if let Some(version) = fields.get("version")
+        && version.number()? != 1.0
+    {
+        let cause = format!("this {format} is of version {}, and only version 1 is known", version.text()?);
+        return Err(version.place.error(cause).help("correct the version, or use a newer Breadbox"));
     }
+    Ok(())
 }

@@ -5,166 +5,243 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::parse_duration;
-use crate::diagnostic::Place;
-use crate::diagnostic::{Result, edit_distance, suggest};
+use crate::diagnostic::{Diagnostic, Place, Result, edit_distance, suggest};
 
-/// Numbers and booleans stay as they were written, so `13` and `"13"` mean the same everywhere.
+/// An error quotes at most this many characters of a value of the wrong kind.
+const QUOTED_CHARACTERS: usize = 40;
+
+/// What a [`Node`] holds.
 #[derive(Clone, Debug)]
-pub(super) enum Value {
+pub(super) enum NodeValue {
     Null,
+    /// Text, a number or a boolean, as it was written. So `13` and `"13"` mean the same everywhere.
     Scalar(Arc<str>),
     List(Arc<[Node]>),
-    Map(Arc<[(Node, Node)]>),
+    Map(Arc<[MapEntry]>),
 }
 
-/// Clones share their contents, so a YAML alias costs no memory.
+impl NodeValue {
+    pub fn scalar(text: &str) -> Self {
+        Self::Scalar(text.into())
+    }
+}
+
+/// A key of a map, and its value.
+#[derive(Debug)]
+pub(super) struct MapEntry {
+    pub key: Node,
+    pub value: Node,
+}
+
+impl MapEntry {
+    /// The text of the key, which is empty if the key is not a scalar.
+    fn name(&self) -> &str {
+        self.key.as_scalar().unwrap_or_default()
+    }
+}
+
+/// A value in a file, with its place. Clones share their contents, so a YAML alias costs no memory.
+///
+/// The methods that read a node as one kind of value give an error at its place if it is of another.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub place: Place,
-    pub(super) value: Value,
+    pub(super) value: NodeValue,
 }
 
 impl Node {
     pub fn is_null(&self) -> bool {
-        matches!(self.value, Value::Null)
+        matches!(self.value, NodeValue::Null)
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self.value, Value::List(_))
+        matches!(self.value, NodeValue::List(_))
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(self.value, Value::Map(_))
+        matches!(self.value, NodeValue::Map(_))
     }
 
-    fn mismatch<T>(&self, expected: &str) -> Result<T> {
-        let found = match &self.value {
-            Value::Null => "nothing".to_owned(),
-            Value::Scalar(text) => format!("`{}`", text.chars().take(40).collect::<String>()),
-            Value::List(_) => "a list".to_owned(),
-            Value::Map(_) => "keys and values".to_owned(),
-        };
-        Err(self.place.error(format!("expected {expected}, found {found}")))
-    }
-
-    pub fn text(&self) -> Result<&str> {
-        if let Value::Scalar(text) = &self.value {
-            Ok(text)
-        } else {
-            self.mismatch("text").map_err(|error| error.help("text with a `#` or a `:` in it needs quotes"))
+    fn as_scalar(&self) -> Option<&str> {
+        match &self.value {
+            NodeValue::Scalar(text) => Some(text),
+            _ => None,
         }
     }
 
-    pub fn number(&self) -> Result<f64> {
-        let number = match self.text().map(str::trim) {
-            Ok("true") => Some(1.0),
-            Ok("false") => Some(0.0),
-            Ok(text) => text.parse().ok().or_else(|| whole(text).map(|number| number as f64)),
-            Err(_) => None,
+    /// The error for a node that is not what was `expected`.
+    fn mismatch(&self, expected: &str) -> Diagnostic {
+        let found = match &self.value {
+            NodeValue::Null => "nothing".to_owned(),
+            NodeValue::Scalar(text) => format!("`{text:.QUOTED_CHARACTERS$}`"),
+            NodeValue::List(_) => "a list".to_owned(),
+            NodeValue::Map(_) => "keys and values".to_owned(),
         };
-        number.filter(|number: &f64| number.is_finite()).map_or_else(|| self.mismatch("a number"), Ok)
+        self.place.error(format!("expected {expected}, found {found}"))
     }
 
-    /// A whole number from 0 to `most`, in decimal or with `0x`.
+    /// Reads any scalar as text.
+    pub fn text(&self) -> Result<&str> {
+        self.as_scalar().ok_or_else(|| self.mismatch("text").help("text with a `#` or a `:` in it needs quotes"))
+    }
+
+    /// Reads a finite number. `true` is 1 and `false` is 0.
+    pub fn number(&self) -> Result<f64> {
+        match self.as_scalar().and_then(parse_number) {
+            Some(number) if number.is_finite() => Ok(number),
+            _ => Err(self.mismatch("a number")),
+        }
+    }
+
+    /// Reads a whole number from 0 to `most`, in decimal or with `0x`.
     pub fn count(&self, most: u64) -> Result<u64> {
-        let count = self.text().ok().and_then(|text| whole(text.trim())).filter(|&count| count <= most);
-        count.map_or_else(|| self.mismatch(&format!("a whole number from 0 to {most}")), Ok)
+        match self.as_scalar().and_then(parse_whole_number) {
+            Some(count) if count <= most => Ok(count),
+            _ => Err(self.mismatch(&format!("a whole number from 0 to {most}"))),
+        }
     }
 
+    /// Reads a duration, such as `250ms`.
     pub fn duration(&self) -> Result<Duration> {
         parse_duration(self.text()?).map_err(|cause| self.place.error(cause))
     }
 
+    /// Reads the items of a list.
     pub fn list(&self) -> Result<&[Node]> {
-        if let Value::List(items) = &self.value { Ok(items) } else { self.mismatch("a list") }
+        match &self.value {
+            NodeValue::List(items) => Ok(items),
+            _ => Err(self.mismatch("a list")),
+        }
     }
 
-    /// A list, or a lone value as a list of one.
+    /// Reads the items of a list, or any other value as a list of one.
     pub fn one_or_more(&self) -> &[Node] {
-        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+        match &self.value {
+            NodeValue::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
     }
 
+    /// Reads the entries of a map.
     pub fn fields(&self) -> Result<Fields<'_>> {
         match &self.value {
-            Value::Map(entries) => Ok(Fields { place: &self.place, entries }),
-            _ => self.mismatch("keys and values"),
+            NodeValue::Map(entries) => Ok(Fields { place: &self.place, entries }),
+            _ => Err(self.mismatch("keys and values")),
         }
     }
 }
 
-fn whole(text: &str) -> Option<u64> {
-    text.strip_prefix("0x")
-        .map_or_else(|| text.trim_end_matches(".0").parse().ok(), |hex| u64::from_str_radix(hex, 16).ok())
+fn parse_number(text: &str) -> Option<f64> {
+    match text.trim() {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        text => match text.parse() {
+            Ok(number) => Some(number),
+            Err(_) => parse_whole_number(text).map(|number| number as f64),
+        },
+    }
 }
 
-/// The entries of a map.
+/// Parses `13`, `13.0` or `0x0d`.
+fn parse_whole_number(text: &str) -> Option<u64> {
+    let text = text.trim();
+    match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => text.trim_end_matches(".0").parse().ok(),
+    }
+}
+
+/// The entries of a map, to be looked up by key.
 #[derive(Clone, Copy)]
 pub(crate) struct Fields<'a> {
+    /// The place of the whole map, for errors about a missing key.
     place: &'a Place,
-    entries: &'a [(Node, Node)],
+    entries: &'a [MapEntry],
 }
 
 impl<'a> Fields<'a> {
-    /// Each key as text and as a node, with its value.
+    /// Each entry's key as text, its key as a node, and its value.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = (&'a str, &'a Node, &'a Node)> {
-        self.entries.iter().map(|(key, value)| (key.text().unwrap_or(""), key, value))
+        self.entries.iter().map(|entry| (entry.name(), &entry.key, &entry.value))
     }
 
-    /// A key with no value counts as missing. Of two equal keys the last counts, as in JavaScript.
+    /// The value of a key. A null value counts as missing. Of two equal keys the last counts, as in JavaScript.
     pub fn get(self, name: &str) -> Option<&'a Node> {
-        self.entries().rfind(|&(key, ..)| key == name).map(|(.., value)| value).filter(|value| !value.is_null())
+        let entry = self.entries.iter().rfind(|entry| entry.name() == name)?;
+        if entry.value.is_null() { None } else { Some(&entry.value) }
     }
 
+    /// The value of a key that must be there.
     pub fn require(self, name: &str) -> Result<&'a Node> {
         self.get(name).ok_or_else(|| self.place.error(format!("`{name}` is missing or empty")))
     }
 
-    /// A value whose key has two spellings.
+    /// The value of a key that must be there in exactly one of its two spellings.
     pub fn require_either(self, name: &str, other: &str) -> Result<&'a Node> {
-        match (self.get(name), self.get(other)) {
-            (Some(_), Some(second)) => Err(second.place.error(format!("give `{name}` or `{other}`, not both"))),
-            (None, Some(value)) => Ok(value),
-            _ => self.require(name),
+        let Some(other_value) = self.get(other) else { return self.require(name) };
+        if self.get(name).is_some() {
+            return Err(other_value.place.error(format!("give `{name}` or `{other}`, not both")));
         }
+        Ok(other_value)
     }
 
-    /// Reads a value if it is there.
+    /// Reads the value of a key with `reader`, if the key is there.
     pub fn read<T>(self, name: &str, reader: impl FnOnce(&'a Node) -> Result<T>) -> Result<Option<T>> {
         self.get(name).map(reader).transpose()
     }
 
-    /// Other keys than these are allowed, but not one that is a slip of the finger away from a missing one.
+    /// Refuses a key that looks like a typo for one of `names` that is missing. Any other key is allowed.
     pub fn without_typos(self, names: &[&str]) -> Result<Self> {
         let missing: Vec<&str> = names.iter().copied().filter(|name| self.get(name).is_none()).collect();
-        for (name, key, _) in self.entries().filter(|(name, ..)| !names.contains(name)) {
-            let near = |known: &&&str| name.len().abs_diff(known.len()) <= 2 && edit_distance(name, known) <= 1;
-            if let Some(known) = missing.iter().find(near) {
-                return Err(key.place.error(format!("unknown key `{name}`")).help(format!("did you mean `{known}`?")));
+        for entry in self.entries {
+            let name = entry.name();
+            if !names.contains(&name)
+                && let Some(meant) = missing.iter().find(|known| is_typo(name, known))
+            {
+                return Err(unknown_key(entry).help(format!("did you mean `{meant}`?")));
             }
         }
         Ok(self)
     }
 
-    /// Each key that comes again with another value, which replaces the first.
-    pub fn overridden(self) -> impl Iterator<Item = (&'a str, &'a Node)> {
-        let mut seen = BTreeMap::new();
-        self.entries().filter_map(move |(name, key, value)| {
-            let earlier: &Node = seen.insert(name, value)?;
-            (earlier.place.text() != value.place.text() || earlier.place.text().is_empty()).then_some((name, key))
-        })
+    /// The keys that repeat an earlier key with another value, and so replace its value.
+    pub fn conflicting_keys(self) -> Vec<&'a Node> {
+        let mut spellings = BTreeMap::new();
+        let mut conflicts = Vec::new();
+        for entry in self.entries {
+            let spelling = entry.value.place.text();
+            let earlier = spellings.insert(entry.name(), spelling);
+            if earlier.is_some_and(|earlier| earlier != spelling || earlier.is_empty()) {
+                conflicts.push(&entry.key);
+            }
+        }
+        conflicts
     }
 
-    /// Refuses a key that has two values.
+    /// Refuses a key that has two different values.
     pub fn without_repeats(self) -> Result<Self> {
-        self.overridden()
-            .next()
-            .map_or(Ok(self), |(name, key)| Err(key.place.error(format!("`{name}` is given twice"))))
+        if let Some(key) = self.conflicting_keys().first() {
+            let name = key.as_scalar().unwrap_or_default();
+            return Err(key.place.error(format!("`{name}` is given twice")));
+        }
+        Ok(self)
     }
 
-    /// Refuses any key but these.
+    /// Refuses any key that is not among `names`.
     pub fn only(self, names: &[&str]) -> Result<Self> {
-        self.entries().find(|(name, ..)| !names.contains(name)).map_or(Ok(self), |(name, key, _)| {
-            Err(key.place.error(format!("unknown key `{name}`")).help(suggest(name, "keys", names.iter().copied())))
-        })
+        if let Some(entry) = self.entries.iter().find(|entry| !names.contains(&entry.name())) {
+            let help = suggest(entry.name(), "keys", names.iter().copied());
+            return Err(unknown_key(entry).help(help));
+        }
+        Ok(self)
     }
+}
+
+/// Whether `name` is within one edit of `known`. Comparing the lengths first saves time on large maps.
+fn is_typo(name: &str, known: &str) -> bool {
+    name.len().abs_diff(known.len()) <= 2 && edit_distance(name, known) <= 1
+}
+
+fn unknown_key(entry: &MapEntry) -> Diagnostic {
+    entry.key.place.error(format!("unknown key `{}`", entry.name()))
 }

@@ -1,12 +1,12 @@
-//! How much has been read, so that no file can exhaust the memory.
+//! Counting how much has been read, so that no file can exhaust the memory.
 
 use std::ops::Sub;
 
 use super::MAX_TEXT_BYTES;
-use crate::diagnostic::Place;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Place, Result};
 
-/// A value takes far more memory than the two bytes that can spell it. Keys, lists and maps count too.
+/// The limit on the values in a file, counting keys, lists and maps. A limit on bytes is not enough, since a value
+/// takes far more memory than the two bytes that can spell it.
 pub(super) const MAX_VALUES: u64 = 1_000_000;
 
 /// An amount of input, with aliases and includes written out.
@@ -17,16 +17,19 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    /// Adds what is at `place`, unless that passes a limit.
+    /// Adds `more`, the size of what is at `place`. It is an error there if the total passes a limit.
     pub fn add(&mut self, more: Size, place: &Place) -> Result<()> {
-        *self = Self { bytes: self.bytes + more.bytes, values: self.values + more.values };
-        let excess = match *self {
-            Self { bytes, .. } if bytes > MAX_TEXT_BYTES => format!("{} MiB", MAX_TEXT_BYTES >> 20),
-            Self { values, .. } if values > MAX_VALUES => format!("{MAX_VALUES} values"),
-            _ => return Ok(()),
+        self.bytes += more.bytes;
+        self.values += more.values;
+        let limit = if self.bytes > MAX_TEXT_BYTES {
+            format!("{} MiB", MAX_TEXT_BYTES >> 20)
+        } else if self.values > MAX_VALUES {
+            format!("{MAX_VALUES} values")
+        } else {
+            return Ok(());
         };
-        Err(place
-            .error(format!("with any aliases and includes written out, the file passes the limit of {excess} here")))
+        let cause = format!("with any aliases and includes written out, the file passes the limit of {limit} here");
+        Err(place.error(cause))
     }
 }
 
@@ -38,7 +41,7 @@ impl Sub for Size {
     }
 }
 
-/// Whether a character of JSON or YAML can start a value. Counting these needs no parser.
-pub(super) fn is_mark(character: char) -> bool {
+/// Whether a value can follow this character in JSON or YAML. Counting these estimates the values with no parser.
+pub(super) fn precedes_value(character: char) -> bool {
     matches!(character, ',' | ':' | '[' | '{')
 }

@@ -1,162 +1,267 @@
-//! YAML: one document, with aliases.
+//! YAML: reading one document with its aliases, and writing strings.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::str::Chars;
 use std::sync::Arc;
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
-use super::node::{Node, Value};
-use super::size::{Size, is_mark};
+use super::node::{MapEntry, Node, NodeValue};
+use super::size::{Size, precedes_value};
 use super::{MAX_DEPTH, TOO_DEEP};
-use crate::diagnostic::Source;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Place, Result, Source};
 
-/// The parser holds back all that is between brackets while that could still turn out to be a key.
-const MAX_HELD_BACK: u32 = 200_000;
+/// The limit on the values that the parser reads ahead. It buffers all that is between brackets for as long as that
+/// could turn out to be a key.
+const MAX_LOOKAHEAD: u32 = 200_000;
+/// The parser's number for the anchor of a value that has none.
+const NO_ANCHOR: usize = 0;
 
-/// A finished value, with what it would amount to if its aliases were written out.
+/// Parses a YAML file into a tree. The file's size, with its aliases written out, is added to `size`.
+pub(crate) fn parse(source: &Arc<Source>, size: &mut Size) -> Result<Node> {
+    let lookahead = Cell::new(0);
+    let input = LimitedInput { characters: source.text.chars(), lookahead: &lookahead };
+    let mut offsets = ByteOffsets { text: &source.text, characters: 0, bytes: 0 };
+    let mut builder = TreeBuilder { size, counted_bytes: 0, anchors: BTreeMap::new(), open: Vec::new(), root: None };
+    for parsed in Parser::new_from_iter(input) {
+        if lookahead.get() > MAX_LOOKAHEAD {
+            let place = source.place(builder.counted_bytes..builder.counted_bytes + 1);
+            let cause = format!("more than {MAX_LOOKAHEAD} values follow in one pair of brackets");
+            return Err(place.error(cause).help("write the list with a `-` for each item"));
+        }
+        lookahead.set(0);
+        match parsed {
+            Ok((event, span)) => {
+                let start = offsets.seek(&span.start);
+                let end = offsets.seek(&span.end);
+                builder.handle(event, source.place(start..end))?;
+            }
+            Err(error) => {
+                let start = offsets.seek(error.marker());
+                return Err(source.place(start..start + 1).syntax_error("YAML", error.info()));
+            }
+        }
+    }
+    builder.root.ok_or_else(|| Diagnostic::in_file(&source.path, "the file is empty"))
+}
+
+/// The parser's input, which ends early if the parser reads more than [`MAX_LOOKAHEAD`] values ahead.
+struct LimitedInput<'a> {
+    characters: Chars<'a>,
+    /// How many values the parser has read since its last event.
+    lookahead: &'a Cell<u32>,
+}
+
+impl Iterator for LimitedInput<'_> {
+    type Item = char;
+
+    fn next(&mut self) -> Option<char> {
+        if self.lookahead.get() > MAX_LOOKAHEAD {
+            return None;
+        }
+        let character = self.characters.next()?;
+        if precedes_value(character) {
+            self.lookahead.set(self.lookahead.get() + 1);
+        }
+        Some(character)
+    }
+}
+
+/// Converts the parser's positions, which count characters, to bytes. They come nearly in order, so walking from the
+/// last one is cheap.
+struct ByteOffsets<'a> {
+    text: &'a str,
+    /// The last position, in characters.
+    characters: usize,
+    /// The last position, in bytes.
+    bytes: usize,
+}
+
+impl ByteOffsets<'_> {
+    /// Moves to `marker`, and gives its offset in bytes.
+    fn seek(&mut self, marker: &Marker) -> usize {
+        let (before, after) = self.text.split_at(self.bytes);
+        let distance = marker.index().abs_diff(self.characters);
+        if marker.index() >= self.characters {
+            self.bytes += byte_length(after.chars().take(distance));
+        } else {
+            self.bytes -= byte_length(before.chars().rev().take(distance));
+        }
+        self.characters = marker.index();
+        self.bytes
+    }
+}
+
+fn byte_length(characters: impl Iterator<Item = char>) -> usize {
+    characters.map(char::len_utf8).sum()
+}
+
+/// A finished value, with the size and depth that it would have if its aliases were written out.
 #[derive(Clone)]
-struct Weighed {
+struct Subtree {
     node: Node,
     size: Size,
     depth: usize,
 }
 
 /// A list or map that has begun and not ended.
-struct Open {
+struct OpenCollection {
+    /// The offset of the collection's first byte.
     start: usize,
     anchor: usize,
+    /// The size of all that came before the collection.
+    size_before: Size,
+    /// A list's items, or a map's keys and values in turn.
     children: Vec<Node>,
-    /// Of its deepest child.
-    depth: usize,
+    /// The depth of the deepest child.
+    child_depth: usize,
 }
 
-/// The parser counts characters, and places are in bytes. Its positions come nearly in order, so walking from the
-/// last one is cheap.
-struct Offsets<'a> {
-    text: &'a str,
-    chars: usize,
-    bytes: usize,
+/// Builds the tree from the parser's events, within the limits on size and depth.
+struct TreeBuilder<'a> {
+    size: &'a mut Size,
+    /// How many bytes of the file have been added to `size`.
+    counted_bytes: usize,
+    anchors: BTreeMap<usize, Subtree>,
+    /// The collections around the next value, outermost first.
+    open: Vec<OpenCollection>,
+    root: Option<Node>,
 }
 
-impl Offsets<'_> {
-    fn of(&mut self, marker: &Marker) -> usize {
-        let (before, after) = self.text.split_at(self.bytes);
-        self.bytes += after.chars().take(marker.index().saturating_sub(self.chars)).map(char::len_utf8).sum::<usize>();
-        self.bytes -=
-            before.chars().rev().take(self.chars.saturating_sub(marker.index())).map(char::len_utf8).sum::<usize>();
-        self.chars = marker.index();
-        self.bytes
-    }
-}
-
-/// What the file amounts to is added to `size`.
-pub(crate) fn parse(source: &Arc<Source>, size: &mut Size) -> Result<Node> {
-    let mut offsets = Offsets { text: &source.text, chars: 0, bytes: 0 };
-    let mut anchors: BTreeMap<usize, Weighed> = BTreeMap::new();
-    let (mut open, mut root): (Vec<(Open, Size)>, Option<Node>) = (Vec::new(), None);
-    let (mut counted, held_back) = (0, Cell::new(0));
-    let has_room = |&next: &char| held_back.replace(held_back.get() + u32::from(is_mark(next))) <= MAX_HELD_BACK;
-    for event in Parser::new_from_iter(source.text.chars().take_while(has_room)) {
-        if held_back.take() > MAX_HELD_BACK {
-            let cause = format!("more than {MAX_HELD_BACK} values follow in one pair of brackets");
-            return Err(source
-                .place(counted..counted + 1)
-                .error(cause)
-                .help("write the list with a `-` for each item"));
-        }
-        let (event, span) = event.map_err(|error| {
-            let at = offsets.of(error.marker());
-            source.place(at..at + 1).syntax_error("YAML", error.info())
-        })?;
-        let (place, before) = (source.place(offsets.of(&span.start)..offsets.of(&span.end)), *size);
-        let is_value = matches!(event, Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..));
-        let bytes = place.span.end.saturating_sub(counted);
-        counted += bytes;
-        size.add(Size { bytes: bytes as u64, values: is_value.into() }, &place)?;
-        let (done, anchor) = match event {
-            Event::Scalar(_, _, _, Some(tag)) if !tag.is_yaml_core_schema() => {
-                return Err(place.error("in YAML a `!` before this starts a tag").help("put the whole text in quotes"));
+impl TreeBuilder<'_> {
+    fn handle(&mut self, event: Event, place: Place) -> Result<()> {
+        let size_before = *self.size;
+        self.count(&event, &place)?;
+        match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                let node = scalar_node(&text, style, tag.as_deref(), place)?;
+                self.attach(Subtree { node, size: *self.size - size_before, depth: 0 }, anchor)
             }
-            Event::Scalar(text, ScalarStyle::Plain, ..)
-                if text.starts_with(['“', '‘']) && text.ends_with(['”', '’']) =>
-            {
-                let help = "replace them with straight ones, or put straight ones around them if they are meant";
-                return Err(place.error("this text is in curly quotes").help(help));
-            }
-            Event::Scalar(text, style, anchor, _) => {
-                let null = style == ScalarStyle::Plain && matches!(text.as_ref(), "" | "~" | "null");
-                let value = if null { Value::Null } else { Value::Scalar(text.as_ref().into()) };
-                (Weighed { node: Node { place, value }, size: *size - before, depth: 0 }, anchor)
-            }
-            Event::Alias(anchor) => {
-                let named = anchors.get(&anchor).ok_or_else(|| place.error("this alias contains itself"))?;
-                size.add(named.size, &place)?;
-                if open.len() + named.depth > MAX_DEPTH {
+            Event::Alias(anchor) => self.expand_alias(anchor, &place),
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                if self.open.len() == MAX_DEPTH {
                     return Err(place.error(TOO_DEEP));
                 }
-                (named.clone(), 0)
+                let start = place.span.start;
+                self.open.push(OpenCollection { start, anchor, size_before, children: Vec::new(), child_depth: 0 });
+                Ok(())
             }
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
-                return Err(place.error(TOO_DEEP));
-            }
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push((Open { start: place.span.start, anchor, children: Vec::new(), depth: 0 }, before));
-                continue;
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                let Some((Open { start, anchor, children, depth }, before)) = open.pop() else { continue };
-                let value = if event == Event::MappingEnd { map(children) } else { Value::List(children.into()) };
-                let node = Node { place: source.place(start..place.span.end), value };
-                if node.is_map() {
-                    node.fields()?.without_repeats()?;
-                }
-                (Weighed { node, size: *size - before, depth: depth + 1 }, anchor)
-            }
-            _ => continue,
-        };
-        if anchor != 0 {
-            anchors.insert(anchor, done.clone());
-        }
-        match open.last_mut() {
-            Some((parent, _)) => {
-                parent.depth = parent.depth.max(done.depth);
-                parent.children.push(done.node);
-            }
-            None if done.node.is_null() => {}
-            None if root.is_some() => return Err(done.node.place.error("the file holds more than one YAML document")),
-            None => root = Some(done.node),
+            Event::SequenceEnd => self.close(&place, list_of),
+            Event::MappingEnd => self.close(&place, map_of),
+            _ => Ok(()),
         }
     }
-    root.ok_or_else(|| Diagnostic::in_file(&source.path, "the file is empty"))
-}
 
-fn map(keys_and_values: Vec<Node>) -> Value {
-    let mut nodes = keys_and_values.into_iter();
-    Value::Map(std::iter::from_fn(|| Some((nodes.next()?, nodes.next()?))).collect())
-}
+    /// Adds an event, and the text up to its end, to the size.
+    fn count(&mut self, event: &Event, place: &Place) -> Result<()> {
+        let is_value = matches!(event, Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..));
+        let bytes = place.span.end.saturating_sub(self.counted_bytes);
+        self.counted_bytes += bytes;
+        self.size.add(Size { bytes: bytes as u64, values: is_value.into() }, place)
+    }
 
-/// Any text as a YAML string that reads back the same.
-pub(crate) fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|character| match character {
-        '"' | '\\' => format!("\\{character}"),
-        '\n' => "\\n".to_owned(),
-        '\r' => "\\r".to_owned(),
-        _ if character.is_control()
-            || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
-        {
-            format!("\\u{:04x}", u32::from(character))
+    fn expand_alias(&mut self, anchor: usize, place: &Place) -> Result<()> {
+        // The parser refuses an unknown anchor, so one that is missing here belongs to a collection that is still open.
+        let Some(subtree) = self.anchors.get(&anchor) else {
+            return Err(place.error("this alias contains itself"));
+        };
+        self.size.add(subtree.size, place)?;
+        if self.open.len() + subtree.depth > MAX_DEPTH {
+            return Err(place.error(TOO_DEEP));
         }
-        _ => character.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
+        self.attach(subtree.clone(), NO_ANCHOR)
+    }
+
+    /// Ends the innermost collection at `end`. `make_value` makes a list or a map of its children.
+    fn close(&mut self, end: &Place, make_value: fn(Vec<Node>) -> NodeValue) -> Result<()> {
+        let Some(collection) = self.open.pop() else { return Ok(()) };
+        let place = end.source.place(collection.start..end.span.end);
+        let node = Node { place, value: make_value(collection.children) };
+        if node.is_map() {
+            node.fields()?.without_repeats()?;
+        }
+        let size = *self.size - collection.size_before;
+        self.attach(Subtree { node, size, depth: collection.child_depth + 1 }, collection.anchor)
+    }
+
+    /// Puts a finished value into the innermost collection, or makes it the root.
+    fn attach(&mut self, subtree: Subtree, anchor: usize) -> Result<()> {
+        if anchor != NO_ANCHOR {
+            self.anchors.insert(anchor, subtree.clone());
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.child_depth = parent.child_depth.max(subtree.depth);
+            parent.children.push(subtree.node);
+            return Ok(());
+        }
+        // A stray `---` makes an empty document, which does no harm.
+        if subtree.node.is_null() {
+            return Ok(());
+        }
+        if self.root.is_some() {
+            return Err(subtree.node.place.error("the file holds more than one YAML document"));
+        }
+        self.root = Some(subtree.node);
+        Ok(())
+    }
 }
 
-/// Text as it is written in YAML: bare where that is safe.
+/// Makes the node of a scalar, unless the scalar is valid YAML that cannot be what its writer meant.
+fn scalar_node(text: &str, style: ScalarStyle, tag: Option<&Tag>, place: Place) -> Result<Node> {
+    if tag.is_some_and(|tag| !tag.is_yaml_core_schema()) {
+        return Err(place.error("in YAML a `!` before this starts a tag").help("put the whole text in quotes"));
+    }
+    let is_plain = style == ScalarStyle::Plain;
+    if is_plain && text.starts_with(['“', '‘']) && text.ends_with(['”', '’']) {
+        let help = "replace them with straight ones, or put straight ones around them if they are meant";
+        return Err(place.error("this text is in curly quotes").help(help));
+    }
+    let is_null = is_plain && matches!(text, "" | "~" | "null");
+    let value = if is_null { NodeValue::Null } else { NodeValue::scalar(text) };
+    Ok(Node { place, value })
+}
+
+fn list_of(items: Vec<Node>) -> NodeValue {
+    NodeValue::List(items.into())
+}
+
+fn map_of(keys_and_values: Vec<Node>) -> NodeValue {
+    let mut entries = Vec::with_capacity(keys_and_values.len() / 2);
+    let mut nodes = keys_and_values.into_iter();
+    while let Some(key) = nodes.next()
+        && let Some(value) = nodes.next()
+    {
+        entries.push(MapEntry { key, value });
+    }
+    NodeValue::Map(entries.into())
+}
+
+/// Writes any text as a double-quoted YAML string that reads back the same.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' => quoted.push_str("\\\""),
+            '\\' => quoted.push_str("\\\\"),
+            '\n' => quoted.push_str("\\n"),
+            '\r' => quoted.push_str("\\r"),
+            _ if is_unprintable(character) => quoted.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ => quoted.push(character),
+        }
+    }
+    quoted.push('"');
+    quoted
+}
+
+/// Whether a YAML parser might refuse a character, drop it, or take it for a line end.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Writes text as a YAML scalar: with no quotes where that is safe, and [`quoted`] otherwise.
 pub(crate) fn scalar(text: &str) -> String {
-    let plain = |character: char| character.is_alphanumeric() || "_./".contains(character);
-    let bare =
-        text.starts_with(plain) && text != "null" && text.chars().all(|character| plain(character) || character == '-');
-    if bare { text.to_owned() } else { quoted(text) }
+    let is_safe = |character: char| character.is_alphanumeric() || "_./-".contains(character);
+    let needs_quotes = text.is_empty() || text == "null" || text.starts_with('-') || !text.chars().all(is_safe);
+    if needs_quotes { quoted(text) } else { text.to_owned() }
 }

@@ -1,41 +1,56 @@
-//! `wokwi.toml`.
+//! `wokwi.toml`, the manifest that names a project's firmware.
 
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files;
-use crate::formats::{self, parse_toml};
+use crate::formats::{self, Node};
 
 pub(super) const MANIFEST: &str = "wokwi.toml";
-/// It is a few lines, and its parser needs many times its size.
+/// The limit on a manifest's size. A real one is a few lines, and the parser needs many times the size in memory.
 const MAX_BYTES: u64 = 1 << 20;
 
+/// The `[wokwi]` section of a manifest.
 pub(super) struct Manifest {
+    /// The HEX or ELF file to run.
     pub firmware: PathBuf,
-    /// Where `firmware` is written.
-    pub place: Place,
+    /// Where the manifest names `firmware`.
+    pub firmware_place: Place,
+    /// An ELF file with the debug information for `firmware`.
     pub elf: Option<PathBuf>,
 }
 
 impl Manifest {
-    /// The folder's manifest, if it has one.
+    /// Reads the folder's manifest, if it has one.
     pub fn in_folder(folder: &Path) -> Result<Option<Self>> {
         let path = files::resolve(folder, MANIFEST);
         if !path.exists() {
             return Ok(None);
         }
-        let root = parse_toml(&formats::decode(&path, &files::read(&path, MAX_BYTES)?))?;
-        let section = root
-            .fields()?
-            .get("wokwi")
-            .ok_or_else(|| Diagnostic::in_file(&path, "the `[wokwi]` section is missing"))?
-            .fields()?;
-        crate::formats::check_version(section, MANIFEST)?;
-        let firmware = section.require("firmware")?;
+        let bytes = files::read(&path, MAX_BYTES)?;
+        let root = formats::parse_toml(&formats::decode(&path, &bytes))?;
+        let Some(section) = root.fields()?.get("wokwi") else {
+            return Err(Diagnostic::in_file(&path, "the `[wokwi]` section is missing"));
+        };
+        let fields = section.fields()?;
+        formats::check_version(fields, MANIFEST)?;
+        let firmware = fields.require("firmware")?;
         Ok(Some(Self {
-            firmware: files::resolve_at(&firmware.place, firmware.text()?),
-            place: firmware.place.clone(),
-            elf: section.read("elf", |elf| Ok(files::resolve_at(&elf.place, elf.text()?)))?,
+            firmware: read_path(firmware)?,
+            firmware_place: firmware.place.clone(),
+            elf: fields.read("elf", read_path)?,
         }))
     }
+
+    /// The files that the manifest names: `firmware`, and then any `elf`.
+    pub fn named_files(self) -> Vec<PathBuf> {
+        match self.elf {
+            Some(elf) => vec![self.firmware, elf],
+            None => vec![self.firmware],
+        }
+    }
+}
+
+fn read_path(node: &Node) -> Result<PathBuf> {
+    Ok(files::resolve_at(&node.place, node.text()?))
 }

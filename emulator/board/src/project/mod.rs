@@ -10,29 +10,28 @@ mod wiring;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use build::build;
-use firmware::Firmware;
-pub(crate) use paths::{DIAGRAM, inputs};
-use paths::{is_sketch, root, sketch_at};
-pub use wiring::Wiring;
-
+pub use self::build::build;
+use self::firmware::Firmware;
+pub(crate) use self::paths::{DIAGRAM, inputs};
+use self::paths::{project_path, sketch_at};
+use self::sketch::{Sketch, is_sketch};
+pub use self::wiring::Wiring;
 use crate::diagnostic::Result;
 use crate::diagram::{Assembly, Diagram};
-use crate::files;
-use crate::formats;
 use crate::simulation::Simulation;
-use sketch::Sketch;
+use crate::{files, formats};
 
 /// Firmware and a diagram, read and ready to be started any number of times.
 #[derive(Clone, Debug)]
 pub struct Project {
     name: String,
-    /// How it was opened, for the scenarios that are written about it.
+    /// The path that the project was opened from, kept for reopening it and for the scenarios written about it.
     path: PathBuf,
     wiring: Wiring,
     firmware: Firmware,
-    bootloader: Option<(PathBuf, Firmware)>,
+    bootloader: Option<Firmware>,
     diagram: Diagram,
+    /// Whether simulations record the levels of their nets.
     traced: bool,
 }
 
@@ -46,16 +45,19 @@ impl Project {
 
     /// Opens a project as [`open`](Self::open) does, and wires it as `wiring` says.
     pub fn open_with(path: impl AsRef<Path>, wiring: &Wiring) -> Result<Self> {
-        let path = root(path.as_ref());
+        let path = project_path(path.as_ref());
         let diagram = wiring.read(path)?;
-        let firmware = match path {
-            _ if path.is_dir() => Firmware::of_folder(path, diagram.board()?),
-            _ if is_sketch(path) => Firmware::of_sketch(&Sketch::of_file(path)?, diagram.board()?),
-            _ => Firmware::read(path),
-        }?;
-        let name = files::full(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let firmware = if path.is_dir() {
+            Firmware::of_folder(path, diagram.board()?)?
+        } else if is_sketch(path) {
+            Firmware::of_sketch(&Sketch::of_file(path)?, diagram.board()?)?
+        } else {
+            Firmware::read(path)?
+        };
+        let full_path = files::full(path);
+        let name = full_path.file_name().unwrap_or_default();
         Ok(Self {
-            name,
+            name: name.to_string_lossy().into_owned(),
             path: path.to_owned(),
             wiring: wiring.clone(),
             firmware,
@@ -65,45 +67,57 @@ impl Project {
         })
     }
 
-    /// A project from the contents of a `.hex` or `.elf` file and of a `diagram.json`.
+    /// Makes a project from the contents of a `.hex` or `.elf` file and of a `diagram.json`. Messages call it `name`.
     pub fn from_contents(name: &str, firmware: &[u8], diagram: &str) -> Result<Self> {
+        let path = Path::new(name);
+        let diagram = formats::decode(&path.join(DIAGRAM), diagram.as_bytes());
         Ok(Self {
             name: name.to_owned(),
-            path: name.into(),
+            path: path.to_owned(),
             wiring: Wiring::Own,
-            firmware: Firmware::decode(Path::new(name), firmware)?,
+            firmware: Firmware::decode(path, firmware)?,
             bootloader: None,
-            diagram: Diagram::parse(&formats::decode(&Path::new(name).join(DIAGRAM), diagram.as_bytes()))?,
+            diagram: Diagram::parse(&diagram)?,
             traced: false,
         })
     }
 
-    /// Adds a bootloader from a `.hex` or `.elf` file. Every reset then starts in it.
+    /// Adds a bootloader from a `.hex` or `.elf` file. Every reset then starts in the bootloader.
     pub fn with_bootloader(self, path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { bootloader: Some((path.as_ref().to_owned(), Firmware::read(path.as_ref())?)), ..self })
+        let bootloader = Firmware::read(path.as_ref())?;
+        Ok(Self { bootloader: Some(bootloader), ..self })
     }
 
-    /// Has its simulations keep every level of every net until [`Simulation::take_samples`] is called.
+    /// Makes the project's simulations keep every level of every net until [`Simulation::take_samples`] is called.
     pub fn traced(self) -> Self {
         Self { traced: true, ..self }
     }
 
-    /// The files that it is made from, and those that would be used if they were there.
+    /// The files that the project is made from, and those that would be used if they were there. A front end can
+    /// watch them, and [`reopen`](Self::reopen) the project when one changes.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let diagram = if let Wiring::Diagram(file) = &self.wiring { Some(file) } else { None };
-        inputs(&self.path)
-            .into_iter()
-            .chain(diagram.into_iter().chain(self.bootloader.iter().map(|(file, _)| file)).cloned())
-            .collect()
+        let mut inputs = inputs(&self.path);
+        if let Wiring::Diagram(file) = &self.wiring {
+            inputs.push(file.clone());
+        }
+        if let Some(bootloader) = &self.bootloader {
+            inputs.push(bootloader.path.clone());
+        }
+        inputs
     }
 
-    /// Reads its files again. With `from_source`, a folder's sketch is compiled even if `wokwi.toml` names firmware.
+    /// Reads the project's files again. With `from_source`, a folder's sketch is compiled even if `wokwi.toml` names
+    /// firmware.
     pub fn reopen(&self, from_source: bool) -> Result<Self> {
-        let mut project = Self { traced: self.traced, ..Self::open_with(&self.path, &self.wiring)? };
-        if let Some(sketch) = from_source.then(|| sketch_at(&self.path)).transpose()?.flatten() {
+        let mut project = Self::open_with(&self.path, &self.wiring)?;
+        project.traced = self.traced;
+        if from_source && let Some(sketch) = sketch_at(&self.path)? {
             project.firmware = Firmware::of_sketch(&sketch, project.diagram.board()?)?;
         }
-        self.bootloader.iter().try_fold(project, |project, (file, _)| project.with_bootloader(file))
+        if let Some(bootloader) = &self.bootloader {
+            project = project.with_bootloader(&bootloader.path)?;
+        }
+        Ok(project)
     }
 
     /// The path that the project was opened from.
@@ -111,15 +125,17 @@ impl Project {
         &self.path
     }
 
+    /// The wiring that the project was opened with.
     pub(crate) fn wiring(&self) -> &Wiring {
         &self.wiring
     }
 
+    /// The file of the project's bootloader, if it has one.
     pub(crate) fn bootloader_path(&self) -> Option<&Path> {
-        self.bootloader.as_ref().map(|(file, _)| file.as_path())
+        self.bootloader.as_ref().map(|bootloader| bootloader.path.as_path())
     }
 
-    /// The name of its folder or file.
+    /// The name of the project's folder or file, or the name that [`from_contents`](Self::from_contents) was given.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -128,11 +144,18 @@ impl Project {
     pub fn start(&self, seed: u64) -> Result<Simulation> {
         let mut assembly = Assembly::of(&self.diagram, seed, self.traced)?;
         let board = assembly.layout.board;
-        assembly.warnings.extend(self.firmware.warning.clone());
-        let mut mcu = self.firmware.load(board, assembly.layout.timebase.hz)?;
-        if let Some((_, bootloader)) = &self.bootloader {
-            assembly.warnings.extend(bootloader.install(&mut mcu, board, &self.firmware)?);
+        if let Some(warning) = &self.firmware.warning {
+            assembly.warnings.push(warning.clone());
         }
-        Ok(Simulation::new(mcu, assembly, Arc::clone(&self.firmware.debug_info), self.firmware.image.flash_use(), seed))
+        let mut mcu = self.firmware.load(board, assembly.layout.timebase.hz)?;
+        if let Some(bootloader) = &self.bootloader {
+            let warning = bootloader.install_as_bootloader(&mut mcu, board, &self.firmware)?;
+            if let Some(warning) = warning {
+                assembly.warnings.push(warning);
+            }
+        }
+        let debug_info = Arc::clone(&self.firmware.debug_info);
+        let flash_use = self.firmware.image.flash_use();
+        Ok(Simulation::new(mcu, assembly, debug_info, flash_use, seed))
     }
 }

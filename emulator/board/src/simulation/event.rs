@@ -7,7 +7,7 @@ use super::Fixed;
 use crate::diagnostic::{Diagnostic, Hazard, Severity};
 use crate::diagram::Layout;
 use crate::files;
-use crate::firmware::Frame;
+use crate::firmware::{StackFrame, is_user_file};
 use crate::formats::seconds;
 
 /// A backtrace shows this many frames.
@@ -149,14 +149,14 @@ fn describe_floating_pin(pin: Pin, layout: &Layout) -> String {
 }
 
 /// Points a diagnostic at the first line that is the user's own, and lists the frames under it.
-fn with_frames(mut diagnostic: Diagnostic, frames: &[Frame]) -> Diagnostic {
-    let own_line = frames.iter().filter_map(|frame| frame.line.as_ref()).find(|line| line.is_own());
+fn with_frames(mut diagnostic: Diagnostic, frames: &[StackFrame]) -> Diagnostic {
+    let own_line = frames.iter().filter_map(|frame| frame.line.as_ref()).find(|line| is_user_file(&line.file));
     if let Some(line) = own_line
         && let Ok(source) = files::read_source(&line.shown_path())
     {
         diagnostic = source.line(line.number as usize).blame(diagnostic);
     }
-    let mut frames: Vec<String> = frames.iter().map(Frame::to_string).collect();
+    let mut frames: Vec<String> = frames.iter().map(StackFrame::to_string).collect();
     frames.dedup();
     for (depth, frame) in frames.iter().take(SHOWN_FRAMES).enumerate() {
         let relation = if depth == 0 { "in" } else { "called from" };

@@ -68,8 +68,7 @@ impl Simulation {
         seed: u64,
     ) -> Self {
         let Assembly { layout, circuit, monitor, warnings } = assembly;
-        let (variables_end, heap_pointer) = debug_info.variables.memory_map();
-        mcu.set_memory_map(variables_end, heap_pointer);
+        mcu.set_memory_map(debug_info.variables.end_address(), debug_info.variables.heap_pointer_address());
         let loose_pins = layout.loose_pins.iter().fold(0, |pins, loose| pins | 1 << loose.pin);
         mcu.watch_for_floating(loose_pins);
         let fixed = Fixed { layout: Arc::new(layout), monitor, fresh_circuit: circuit.clone(), debug_info, flash_use };

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Profile;
-use crate::firmware::Line;
+use crate::firmware::{LineRange, is_user_file};
 use crate::simulation::Simulation;
 
 /// How often each line of the firmware's own source has run. Its `Display` is an lcov tracefile.
@@ -22,12 +22,12 @@ impl Coverage {
     /// A line's count is that of its most often run instruction.
     pub fn of(simulation: &Simulation, profile: &Profile) -> Self {
         let mut coverage = Self::default();
-        for (addresses, line) in simulation.debug_info().source_map().lines() {
+        for LineRange { addresses, line } in simulation.debug_info().source_map().lines() {
             let counts = coverage.files.entry(line.file).or_default();
             let count = counts.entry(line.number).or_default();
             *count = profile.most_runs(addresses).max(*count);
         }
-        coverage.files.retain(|file, _| is_own_file(file));
+        coverage.files.retain(|file, _| is_user_file(file));
         coverage
     }
 
@@ -47,12 +47,6 @@ impl Coverage {
         let all = self.files.values().map(BTreeMap::len).sum();
         (run, all)
     }
-}
-
-/// Whether a source file is the project's own, and not the toolchain's.
-fn is_own_file(file: &Arc<Path>) -> bool {
-    let any_line = Line { file: Arc::clone(file), number: 0 };
-    any_line.is_own()
 }
 
 fn lines_run(lines: &BTreeMap<u32, u64>) -> usize {

@@ -1,0 +1,113 @@
+//! A board as a part of the circuit: its terminals and its LEDs. The chip itself runs outside the circuit.
+
+use std::fmt;
+
+use breadbox_avr::Pin;
+use breadbox_peripherals::art::Art;
+use breadbox_peripherals::{Blueprint, Io, OnTime, Part, Role, SUPPLY_MICROVOLTS, Timebase, View};
+
+use super::Board;
+use super::appearance::draw_led_light;
+use super::header::{Header, PinTarget};
+
+const LOW_SUPPLY_MICROVOLTS: u32 = 3_300_000;
+const RESET_PULL_UP_OHMS: f64 = 10_000.0;
+/// The LEDs marked TX and RX stay lit this long after a byte.
+const BLINK_MICROS: u64 = 40_000;
+
+/// The direction of a byte on the board's USB serial port.
+#[derive(Clone, Copy)]
+pub(crate) enum Traffic {
+    FromBoard,
+    ToBoard,
+}
+
+/// The state of a board apart from its chip, which is that of its LEDs.
+#[derive(Clone, PartialEq)]
+pub(crate) struct BoardPart {
+    board: &'static Board,
+    /// The terminal that senses the pin of the LED marked L.
+    led_terminal: usize,
+    led: OnTime,
+    /// [`BLINK_MICROS`] in cycles.
+    blink_cycles: u64,
+    /// The cycle at which the LED marked TX goes out.
+    tx_lit_until: u64,
+    /// The cycle at which the LED marked RX goes out.
+    rx_lit_until: u64,
+}
+
+impl Board {
+    /// Makes the board a part of the circuit. The terminal of each chip pin has the number of its [`Pin::index`].
+    pub fn build(&'static self, timebase: Timebase, blueprint: &mut Blueprint) -> Box<dyn Part> {
+        blueprint.size = self.appearance.size;
+        for index in 0..Pin::COUNT {
+            blueprint.terminal(Role::Host(index as u8));
+        }
+        let ground = blueprint.terminal(Role::Rail(0));
+        let supply = blueprint.terminal(Role::Rail(SUPPLY_MICROVOLTS));
+        let low_supply = blueprint.terminal(Role::Rail(LOW_SUPPLY_MICROVOLTS));
+        for pin in self.headers.iter().flat_map(Header::placed_pins) {
+            let terminal = match pin.target {
+                PinTarget::Chip(chip_pin) => chip_pin.index(),
+                PinTarget::Ground => ground,
+                PinTarget::Supply => supply,
+                PinTarget::LowSupply => low_supply,
+            };
+            blueprint.twin(pin.name, pin.position, terminal);
+            // A diagram may call the first ground pin just `GND`.
+            if pin.name == "GND.1" {
+                blueprint.twin("GND", pin.position, terminal);
+            }
+        }
+        blueprint.resistor(Pin::RESET.index(), supply, RESET_PULL_UP_OHMS);
+        let led_terminal = blueprint.terminal(Role::Input);
+        blueprint.link(led_terminal, self.led.index());
+        Box::new(BoardPart {
+            board: self,
+            led_terminal,
+            led: OnTime::new(timebase),
+            blink_cycles: timebase.micros(BLINK_MICROS),
+            tx_lit_until: 0,
+            rx_lit_until: 0,
+        })
+    }
+}
+
+impl BoardPart {
+    /// Lights the LED marked TX or RX for a byte that passes at cycle `now`.
+    pub fn blink(&mut self, traffic: Traffic, now: u64) {
+        match traffic {
+            Traffic::FromBoard => self.tx_lit_until = now + self.blink_cycles,
+            Traffic::ToBoard => self.rx_lit_until = now + self.blink_cycles,
+        }
+    }
+}
+
+impl fmt::Debug for BoardPart {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {:?}", self.board.name, self.led)
+    }
+}
+
+impl Part for BoardPart {
+    fn inputs_changed(&mut self, io: &mut Io) {
+        self.led.set(io.high(self.led_terminal), io.now);
+    }
+
+    fn view(&self, now: u64) -> Option<View> {
+        Some(View::Lamp(self.led.lamp(now)))
+    }
+
+    fn draw_body(&self, art: &mut Art) {
+        self.board.appearance.draw_body(self.board.chip.name, self.board.headers, art);
+    }
+
+    fn draw_state(&self, art: &mut Art, now: u64) {
+        let leds = &self.board.appearance.leds;
+        let duty_until = |end: u64| if now < end { 1.0 } else { 0.0 };
+        draw_led_light(leds.built_in, self.led.duty(now), art);
+        draw_led_light(leds.tx, duty_until(self.tx_lit_until), art);
+        draw_led_light(leds.rx, duty_until(self.rx_lit_until), art);
+    }
+}

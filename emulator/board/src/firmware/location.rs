@@ -1,0 +1,66 @@
+//! Locations in the firmware's source.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::files;
+
+/// The names of the folders that the Arduino tools and PlatformIO install compilers, cores and libraries in.
+const TOOL_FOLDERS: [&str; 4] = [".arduino15", "Arduino15", ".platformio", ".pio"];
+/// Where a Linux distribution installs compilers, cores and libraries.
+const SYSTEM_FOLDERS: [&str; 3] = ["/usr/share", "/usr/lib", "/usr/include"];
+
+/// Whether a source file is on this machine, and is the user's and not the toolchain's.
+pub(crate) fn is_user_file(file: &Path) -> bool {
+    let in_tool_folder = TOOL_FOLDERS.iter().any(|&folder| file.iter().any(|name| name == folder));
+    let in_system_folder = SYSTEM_FOLDERS.iter().any(|folder| file.starts_with(folder));
+    !in_tool_folder && !in_system_folder && file.is_file()
+}
+
+/// A line of a source file.
+#[derive(Clone, Debug)]
+pub(crate) struct SourceLine {
+    pub file: Arc<Path>,
+    /// The line's number. The first line is 1.
+    pub number: u32,
+}
+
+impl SourceLine {
+    /// The file's path for messages: relative if the file is under the working directory.
+    pub fn shown_path(&self) -> PathBuf {
+        let working_directory = files::full(Path::new("."));
+        self.file.strip_prefix(working_directory).unwrap_or(&self.file).to_owned()
+    }
+}
+
+/// A path as a compiler wrote it, without its inner `.` components and doubled slashes, so that each file has one name.
+pub(super) fn normalized(path: &Path) -> Arc<Path> {
+    path.components().collect::<PathBuf>().into()
+}
+
+/// A stretch of code that was compiled from one line.
+#[derive(Clone)]
+pub(crate) struct LineRange {
+    /// Byte addresses in the flash.
+    pub addresses: Range<u32>,
+    pub line: SourceLine,
+}
+
+/// One frame of a backtrace: a place in a function, which may have been inlined into the next frame's.
+#[derive(Clone, Debug)]
+pub(crate) struct StackFrame {
+    pub function: String,
+    pub line: Option<SourceLine>,
+}
+
+impl fmt::Display for StackFrame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.function)?;
+        if let Some(line) = &self.line {
+            write!(formatter, " at {}:{}", line.shown_path().display(), line.number)?;
+        }
+        Ok(())
+    }
+}
