@@ -17,7 +17,7 @@ mod session;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{build, check, completions, demo, examples, init, monkey, parts, run, test, wokwi};
+use commands::{build, check, completions, demo, examples, init, monkey, parts, run, schema, test, wokwi};
 use console::End;
 
 /// Run and test Arduino firmware without hardware.
@@ -56,7 +56,7 @@ enum Command {
     Parts(parts::Arguments),
     /// Print the JSON Schema of scenarios, for editors
     #[command(after_help = examples::SCHEMA)]
-    Schema,
+    Schema(schema::Arguments),
     /// Stand in for wokwi-cli, with its flags and its exit codes
     #[command(after_help = examples::WOKWI)]
     Wokwi(wokwi::Arguments),
@@ -97,7 +97,7 @@ fn dispatch(command: &Command) -> console::Outcome {
         Command::Build(arguments) => build::run(arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Parts(arguments) => parts::run(arguments),
-        Command::Schema => console::write(breadbox::scenario::scenario_schema().as_bytes()),
+        Command::Schema(arguments) => schema::run(arguments),
         Command::Wokwi(arguments) => wokwi::run(arguments),
         Command::Completions(arguments) => completions::run(arguments, Arguments::command()),
     }

@@ -1,201 +1,268 @@
-//! What a step can expect or wait for in the circuit. Each has a `wait-` step and an `expect-` step.
+//! What a step can expect or wait for. Each check has a `wait-` step and an `expect-` step.
 
 use std::time::Duration;
 
-use breadbox_peripherals::{Note, View};
+use breadbox_peripherals::{Lamp, Note, View};
 
-use super::pattern::Pattern;
-use super::step::Named;
-use super::variable::Expectation;
+use super::form::key_names;
+use super::picture::PicturePattern;
+use super::serial::SerialMatcher;
+use super::step::Name;
+use super::table::{LED_BRIGHTNESS, TONE_PITCH};
+use super::variable::ExpectedValue;
 use crate::diagnostic::Result;
 use crate::formats::{Fields, Node};
 use crate::simulation::Simulation;
 
 /// A note that ended longer ago than this is no longer sounding.
 const STILL_SOUNDING: Duration = Duration::from_millis(2);
+const DEFAULT_DEGREES_TOLERANCE: f64 = 1.0;
+const DEFAULT_BRIGHTNESS_TOLERANCE: f64 = 0.03;
+/// The default tolerance of a pitch, as a share of it.
+const DEFAULT_PITCH_TOLERANCE: f64 = 0.02;
 
+/// Something to expect, or to wait for.
 #[derive(Clone, Debug)]
-pub(super) struct Condition {
-    /// Or the variable's name.
-    part: Named,
-    test: Test,
+pub(super) enum Check {
+    /// The firmware has printed something.
+    Serial(SerialMatcher),
+    /// The board is in some state.
+    State(Condition),
 }
 
+/// Something that holds of the board at one moment, or does not.
 #[derive(Clone, Debug)]
-enum Test {
-    Pin {
-        pin: Named,
-        high: bool,
-    },
-    Picture(Pattern),
-    /// Part of the text view.
+pub(super) enum Condition {
+    Pin { part: Name, pin: Name, is_high: bool },
+    Variable { name: Name, expected: ExpectedValue },
+    View { part: Name, expected: ExpectedView },
+}
+
+/// What a part is to show or play.
+#[derive(Clone, Debug)]
+pub(super) enum ExpectedView {
+    Picture(PicturePattern),
+    /// Text that is somewhere in the text view.
     Text(String),
-    Angle {
-        degrees: f64,
-        tolerance: f64,
-    },
+    Angle(About),
+    /// Whether an LED is on.
     Lit(bool),
-    Brightness {
-        share: f64,
-        tolerance: f64,
-    },
-    Pitch {
-        hz: f64,
-        tolerance: f64,
-    },
+    Brightness(About),
+    Pitch(About),
     /// A note's name, or `silent`.
     Note(String),
-    Variable(Expectation),
+}
+
+/// A number, give or take a tolerance.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct About {
+    value: f64,
+    tolerance: f64,
+}
+
+impl About {
+    fn read(value: f64, fields: Fields, default_tolerance: f64) -> Result<Self> {
+        Ok(Self { value, tolerance: fields.read("tolerance", Node::number)?.unwrap_or(default_tolerance) })
+    }
+
+    fn admits(self, actual: f64) -> bool {
+        (actual - self.value).abs() <= self.tolerance
+    }
 }
 
 /// How a condition fails to hold.
 pub(super) struct Mismatch {
     pub cause: String,
+    /// What the part shows instead, to print under the cause.
     pub picture: Option<String>,
 }
 
-impl Condition {
-    /// Reads the condition about `subject`, such as `pin`, if there is one of that name.
-    pub fn read(subject: &str, value: &Node) -> Result<Option<Self>> {
-        let reader: fn(Fields) -> Result<Test> = match subject {
-            "pin" => pin,
-            "picture" => picture,
-            "text" => text,
-            "angle" => angle,
-            "led" => led,
-            "tone" => tone,
-            "variable" => |fields| Expectation::read(fields).map(Test::Variable),
-            _ => return Ok(None),
-        };
-        let fields = value.fields()?;
-        Ok(Some(Self {
-            test: reader(fields)?,
-            part: Named::read(fields.require(if subject == "variable" { "name" } else { "part-id" })?)?,
-        }))
+impl Mismatch {
+    /// A mismatch with this cause, unless the condition `holds`.
+    fn unless(holds: bool, cause: String) -> Option<Self> {
+        (!holds).then_some(Self { cause, picture: None })
     }
+}
 
-    /// `None` if it holds now. It is an error if it could never hold of this circuit.
+impl Check {
+    /// Fails if the check could never hold of this board.
+    pub fn validate(&self, simulation: &Simulation) -> Result<()> {
+        if let Self::State(condition) = self {
+            condition.mismatch(simulation)?;
+        }
+        Ok(())
+    }
+}
+
+impl Condition {
+    /// How the condition fails, or `None` if it holds now. It is an error if it could never hold of this board.
     pub fn mismatch(&self, simulation: &Simulation) -> Result<Option<Mismatch>> {
-        let id = &self.part.id;
-        let unless = |holds: bool, cause: String| Ok((!holds).then_some(Mismatch { cause, picture: None }));
-        if let Test::Variable(expectation) = &self.test {
-            let cause = self.part.blame(simulation.variable(id).and_then(|bytes| expectation.mismatch(id, bytes)))?;
-            return Ok(cause.map(|cause| Mismatch { cause, picture: None }));
-        }
-        if let Test::Pin { pin, high } = &self.test {
-            self.part.blame(simulation.layout().find(id))?;
-            let level = pin.blame(simulation.pin(id, &pin.id))?;
-            return unless(
-                level == *high,
-                format!("`{id}:{}` is {}, not {}", pin.id, u8::from(level), u8::from(*high)),
-            );
-        }
-        match (&self.test, self.part.blame(simulation.view(id))?) {
-            (Test::Picture(pattern), view) => {
-                let differs = |picture: String| Mismatch {
-                    cause: format!("`{id}` shows another picture"),
-                    picture: Some(picture),
-                };
-                Ok(pattern.mismatch(&view)?.map(differs))
+        match self {
+            Self::Pin { part, pin, is_high } => {
+                part.blame(simulation.layout().find(&part.text))?;
+                let level = pin.blame(simulation.pin(&part.text, &pin.text))?;
+                let cause = format!("`{}:{}` is {}, not {}", part.text, pin.text, u8::from(level), u8::from(*is_high));
+                Ok(Mismatch::unless(level == *is_high, cause))
             }
-            (Test::Text(text), view) => {
-                let shown = view.to_string();
-                Ok((!shown.contains(text)).then(|| Mismatch {
-                    cause: format!("`{id}` does not show {text:?}"),
-                    picture: Some(shown.lines().map(|line| format!("    |{line}|")).collect::<Vec<_>>().join("\n")),
-                }))
+            Self::Variable { name, expected } => {
+                let bytes = name.blame(simulation.variable(&name.text))?;
+                let cause = name.blame(expected.mismatch(&name.text, bytes))?;
+                Ok(cause.map(|cause| Mismatch { cause, picture: None }))
             }
-            (Test::Angle { degrees, tolerance }, View::Angle(angle)) => {
-                unless((angle - degrees).abs() <= *tolerance, format!("`{id}` is at {angle:.1}°, not {degrees}°"))
+            Self::View { part, expected } => {
+                let view = part.blame(simulation.view(&part.text))?;
+                expected.mismatch(part, &view, simulation.elapsed())
             }
-            (Test::Angle { .. }, _) => Err(self.part.place.error(format!("`{id}` is not a servo"))),
-            (Test::Lit(on), view @ View::Lamp(lamp)) if lamp.lit == *on => unless(
-                lamp.on == *on,
-                format!("`{id}` is still {view} over the last 50 ms; `wait-led` waits for that to pass"),
-            ),
-            (Test::Lit(on), view @ View::Lamp(lamp)) => unless(lamp.on == *on, format!("`{id}` is {view}")),
-            (Test::Brightness { share, tolerance }, View::Lamp(lamp)) => {
-                let holds = (f64::from(lamp.brightness) - share).abs() <= *tolerance;
-                unless(holds, format!("`{id}` has a brightness of {:.3}, not {share}", lamp.brightness))
-            }
-            (Test::Pitch { hz, tolerance }, View::Notes(notes)) => {
-                let note = sounding(&notes, simulation);
-                unless(
-                    note.is_some_and(|note| (note.hz - hz).abs() <= *tolerance),
-                    format!("`{id}` is {}, not at {hz} Hz", describe(note)),
-                )
-            }
-            (Test::Note(name), View::Notes(notes)) => {
-                let note = sounding(&notes, simulation);
-                unless(
-                    note.map_or("silent".into(), Note::name).eq_ignore_ascii_case(name),
-                    format!("`{id}` is {}, not {name}", describe(note)),
-                )
-            }
-            (Test::Lit(_) | Test::Brightness { .. }, _) => Err(self.part.place.error(format!("`{id}` is not an LED"))),
-            _ => Err(self.part.place.error(format!("`{id}` makes no sound"))),
         }
     }
 }
 
-fn sounding<'a>(notes: &'a [Note], simulation: &Simulation) -> Option<&'a Note> {
-    notes.last().filter(|note| note.start + note.length + STILL_SOUNDING >= simulation.elapsed())
+impl ExpectedView {
+    fn mismatch(&self, part: &Name, view: &View, now: Duration) -> Result<Option<Mismatch>> {
+        let id = &part.text;
+        let wrong_part = |cause: &str| Err(part.place.error(format!("`{id}` {cause}")));
+        match (self, view) {
+            (Self::Picture(pattern), _) => {
+                let Some(picture) = pattern.mismatch(view)? else { return Ok(None) };
+                Ok(Some(Mismatch { cause: format!("`{id}` shows another picture"), picture: Some(picture) }))
+            }
+            (Self::Text(text), _) => Ok(text_mismatch(id, view, text)),
+            (Self::Angle(wanted), &View::Angle(angle)) => {
+                let cause = format!("`{id}` is at {angle:.1}°, not {}°", wanted.value);
+                Ok(Mismatch::unless(wanted.admits(angle), cause))
+            }
+            (Self::Angle(_), _) => wrong_part("is not a servo"),
+            (&Self::Lit(is_on), &View::Lamp(lamp)) => Ok(lamp_mismatch(id, lamp, is_on)),
+            (Self::Brightness(wanted), View::Lamp(lamp)) => {
+                let cause = format!("`{id}` has a brightness of {:.3}, not {}", lamp.brightness, wanted.value);
+                Ok(Mismatch::unless(wanted.admits(lamp.brightness.into()), cause))
+            }
+            (Self::Lit(_) | Self::Brightness(_), _) => wrong_part("is not an LED"),
+            (Self::Pitch(wanted), View::Notes(notes)) => {
+                let note = sounding_note(notes, now);
+                let cause = format!("`{id}` is {}, not at {} Hz", describe(note), wanted.value);
+                Ok(Mismatch::unless(note.is_some_and(|note| wanted.admits(note.hz)), cause))
+            }
+            (Self::Note(wanted), View::Notes(notes)) => {
+                let note = sounding_note(notes, now);
+                let name = note.map_or("silent".into(), Note::name);
+                let cause = format!("`{id}` is {}, not {wanted}", describe(note));
+                Ok(Mismatch::unless(name.eq_ignore_ascii_case(wanted), cause))
+            }
+            (Self::Pitch(_) | Self::Note(_), _) => wrong_part("makes no sound"),
+        }
+    }
+}
+
+fn text_mismatch(id: &str, view: &View, text: &str) -> Option<Mismatch> {
+    let shown = view.to_string();
+    if shown.contains(text) {
+        return None;
+    }
+    let framed: Vec<String> = shown.lines().map(|line| format!("    |{line}|")).collect();
+    Some(Mismatch { cause: format!("`{id}` does not show {text:?}"), picture: Some(framed.join("\n")) })
+}
+
+fn lamp_mismatch(id: &str, lamp: Lamp, is_on: bool) -> Option<Mismatch> {
+    let view = View::Lamp(lamp);
+    // An LED that has only just changed is right at this moment, and wrong on average.
+    let cause = if lamp.lit == is_on {
+        format!("`{id}` is still {view} over the last 50 ms; `wait-led` waits for that to pass")
+    } else {
+        format!("`{id}` is {view}")
+    };
+    Mismatch::unless(lamp.on == is_on, cause)
+}
+
+fn sounding_note(notes: &[Note], now: Duration) -> Option<&Note> {
+    notes.last().filter(|note| note.start + note.length + STILL_SOUNDING >= now)
 }
 
 fn describe(note: Option<&Note>) -> String {
     note.map_or("silent".into(), |note| format!("playing {} at {:.0} Hz", note.name(), note.hz))
 }
 
-fn pin(fields: Fields) -> Result<Test> {
-    fields.only(&["part-id", "pin", "name", "value", "expected"])?;
-    let pin = fields.require_either("pin", "name")?;
-    Ok(Test::Pin { pin: Named::read(pin)?, high: fields.require_either("value", "expected")?.count(1)? == 1 })
+// The functions below read the checks' values. The table of steps has already refused any unknown key.
+
+pub(super) fn serial(value: &Node) -> Result<Check> {
+    SerialMatcher::read(value).map(Check::Serial)
 }
 
-fn picture(fields: Fields) -> Result<Test> {
-    fields.only(&["part-id", "picture", "tolerance"])?;
+pub(super) fn pin(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
+    let pin = Name::read(fields.require_either("pin", "name")?)?;
+    let is_high = fields.require_either("value", "expected")?.count(1)? == 1;
+    let part = Name::read(fields.require("part-id")?)?;
+    Ok(Check::State(Condition::Pin { part, pin, is_high }))
+}
+
+pub(super) fn variable(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
+    let expected = ExpectedValue::read(fields)?;
+    let name = Name::read(fields.require("name")?)?;
+    Ok(Check::State(Condition::Variable { name, expected }))
+}
+
+pub(super) fn picture(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
     let tolerance = fields.read("tolerance", |node| node.count(255))?.unwrap_or(0);
-    Ok(Test::Picture(Pattern::read(fields.require("picture")?, tolerance as u8)?))
+    let pattern = PicturePattern::read(fields.require("picture")?, tolerance as u8)?;
+    view_check(fields, ExpectedView::Picture(pattern))
 }
 
-fn text(fields: Fields) -> Result<Test> {
-    let text = fields.only(&["part-id", "text"])?.require("text")?;
-    match text.text()?.trim_end_matches('\n') {
-        "" => Err(text.place.error("empty text is always found")),
-        text => Ok(Test::Text(text.to_owned())),
+pub(super) fn text(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
+    let node = fields.require("text")?;
+    let text = node.text()?.trim_end_matches('\n');
+    if text.is_empty() {
+        return Err(node.place.error("empty text is always found"));
     }
+    view_check(fields, ExpectedView::Text(text.to_owned()))
 }
 
-fn angle(fields: Fields) -> Result<Test> {
-    let degrees = fields.only(&["part-id", "degrees", "tolerance"])?.require("degrees")?.number()?;
-    Ok(Test::Angle { degrees, tolerance: fields.read("tolerance", Node::number)?.unwrap_or(1.0) })
+pub(super) fn angle(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
+    let degrees = fields.require("degrees")?.number()?;
+    view_check(fields, ExpectedView::Angle(About::read(degrees, fields, DEFAULT_DEGREES_TOLERANCE)?))
 }
 
-fn led(fields: Fields) -> Result<Test> {
-    if let Some(share) =
-        fields.only(&["part-id", "state", "brightness", "tolerance"])?.read("brightness", Node::number)?
-    {
-        fields.only(&["part-id", "brightness", "tolerance"])?;
-        return Ok(Test::Brightness { share, tolerance: fields.read("tolerance", Node::number)?.unwrap_or(0.03) });
+pub(super) fn led(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
+    if let Some(share) = fields.read("brightness", Node::number)? {
+        fields.only(&key_names(&[LED_BRIGHTNESS]))?;
+        return view_check(fields, ExpectedView::Brightness(About::read(share, fields, DEFAULT_BRIGHTNESS_TOLERANCE)?));
     }
     let state = fields.require("state")?;
     match state.text()? {
-        "on" | "off" => Ok(Test::Lit(state.text()? == "on")),
+        "on" => view_check(fields, ExpectedView::Lit(true)),
+        "off" => view_check(fields, ExpectedView::Lit(false)),
         other => Err(state.place.error(format!("an LED is `on` or `off`, not `{other}`"))),
     }
 }
 
-fn tone(fields: Fields) -> Result<Test> {
-    if let Some(hz) = fields.only(&["part-id", "note", "hz", "tolerance"])?.read("hz", Node::number)? {
-        fields.only(&["part-id", "hz", "tolerance"])?;
-        return Ok(Test::Pitch { hz, tolerance: fields.read("tolerance", Node::number)?.unwrap_or(0.02 * hz) });
+pub(super) fn tone(value: &Node) -> Result<Check> {
+    let fields = value.fields()?;
+    if let Some(hz) = fields.read("hz", Node::number)? {
+        fields.only(&key_names(&[TONE_PITCH]))?;
+        return view_check(fields, ExpectedView::Pitch(About::read(hz, fields, DEFAULT_PITCH_TOLERANCE * hz)?));
     }
     let note = fields.require("note")?;
-    let name = note.text()?.to_uppercase();
-    let is_note =
-        matches!(name.as_bytes(), [b'A'..=b'G', b'0'..=b'9'] | [b'A' | b'C' | b'D' | b'F' | b'G', b'#', b'0'..=b'9']);
-    if !is_note && name != "SILENT" {
+    let name = note.text()?;
+    if !is_note_or_silence(name) {
         return Err(note.place.error("a note is written like `A4` or `C#5`, or is `silent`"));
     }
-    Ok(Test::Note(note.text()?.to_owned()))
+    view_check(fields, ExpectedView::Note(name.to_owned()))
+}
+
+fn is_note_or_silence(name: &str) -> bool {
+    matches!(
+        name.to_uppercase().as_bytes(),
+        b"SILENT" | [b'A'..=b'G', b'0'..=b'9'] | [b'A' | b'C' | b'D' | b'F' | b'G', b'#', b'0'..=b'9']
+    )
+}
+
+/// The check that the part in `part-id` shows what is `expected`.
+fn view_check(fields: Fields, expected: ExpectedView) -> Result<Check> {
+    let part = Name::read(fields.require("part-id")?)?;
+    Ok(Check::State(Condition::View { part, expected }))
 }

@@ -1,10 +1,15 @@
-//! Scenarios: YAML files that work a board and say what it must do. They are a superset of Wokwi's.
+//! Scenarios: YAML files that press a board's buttons and check the result. They are a superset of Wokwi's.
 
+mod actions;
 mod audience;
 mod condition;
-mod pattern;
+mod diff;
+mod form;
+mod picture;
 mod player;
+mod reader;
 mod recording;
+mod reference;
 mod rules;
 mod schema;
 mod screenshot;
@@ -12,37 +17,45 @@ mod search;
 mod serial;
 mod snapshots;
 mod step;
+mod table;
 mod variable;
-mod watching;
+mod watch;
 mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use audience::Audience;
-use audience::AudienceListener;
-pub(crate) use player::Player;
-pub use recording::{RECORDING_SIGNATURE, save_recording};
-pub(crate) use rules::Rules;
-pub use schema::scenario_schema;
-pub use snapshots::{Pending, SnapshotMode, SnapshotStore};
-use step::{Step, StepReader};
-pub(crate) use writer::Writer;
-
-use crate::diagnostic::{Diagnostic, Result};
-use crate::diagnostic::{Place, Source};
+pub use self::audience::Audience;
+use self::audience::AudienceListener;
+pub(crate) use self::player::Player;
+use self::reader::{StepReader, steps_of};
+pub use self::recording::{RECORDING_SIGNATURE, save_recording};
+pub use self::reference::step_reference;
+pub(crate) use self::rules::Rules;
+pub use self::schema::scenario_schema;
+pub use self::snapshots::{Pending, SnapshotMode, SnapshotStore};
+use self::step::Step;
+pub(crate) use self::writer::Writer;
+use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::files;
 use crate::formats::{self, Node, Size, parse_yaml};
 use crate::project::{self, Project, Wiring};
 use crate::simulation::{Ending, Runner, Simulation};
+
+/// The `project` key of a scenario.
+#[derive(Clone, Debug)]
+struct NamedProject {
+    path: PathBuf,
+    place: Place,
+}
 
 /// A scenario, read and checked as far as that can be done without its project.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Arc<Source>,
     name: String,
-    project: Option<(PathBuf, Place)>,
+    project: Option<NamedProject>,
     wiring: Wiring,
     seed: u64,
     bootloader: Option<PathBuf>,
@@ -79,28 +92,28 @@ impl Scenario {
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self {
             name: fields.read("name", Node::text)?.unwrap_or(&stem).to_owned(),
-            project: fields.read("project", |node| Ok((path_in(node)?, node.place.clone())))?,
+            project: fields.read("project", |node| Ok(NamedProject { path: path_in(node)?, place: node.place.clone() }))?,
             wiring,
             seed: fields.read("seed", |node| node.count(u64::MAX))?.unwrap_or(0),
             bootloader: fields.read("bootloader", path_in)?,
             rules: Rules::read(fields)?,
-            steps: reader.read(step::steps_of(fields)?)?,
+            steps: reader.read(steps_of(fields)?)?,
             included: reader.included(),
             source,
         })
     }
 
-    /// The file that it was read from.
+    /// The file that the scenario was read from.
     pub fn path(&self) -> &Path {
         &self.source.path
     }
 
-    /// Its `name`, or else the name of its file.
+    /// The scenario's `name`, or else the name of its file.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The seed that it is meant to run with.
+    /// The seed that the scenario is meant to run with.
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -111,33 +124,41 @@ impl Scenario {
         self
     }
 
-    /// The project that it names, or else the nearest folder around it that has a `diagram.json`.
+    /// The project that the scenario names, or else the nearest folder around it that has a `diagram.json`.
     fn project_path(&self) -> Result<PathBuf> {
-        if let Some((path, place)) = &self.project {
+        if let Some(NamedProject { path, place }) = &self.project {
             path.metadata().map_err(|error| place.blame(Diagnostic::io("read", path, &error)))?;
             return Ok(path.clone());
         }
         let own = files::folder_of(self.path());
         let absolute = own.canonicalize().map_err(|error| Diagnostic::io("read", own, &error))?;
-        let nearest =
-            absolute.ancestors().find(|folder| files::resolve(folder, project::DIAGRAM).exists()).ok_or_else(|| {
-                let help = "add `project:` with the path of a project folder or a firmware file";
-                Diagnostic::in_file(self.path(), "the scenario names no project, and is not inside one").help(help)
-            })?;
+        let has_diagram = |folder: &&Path| files::resolve(folder, project::DIAGRAM).exists();
+        let Some(nearest) = absolute.ancestors().find(has_diagram) else {
+            let help = "add `project:` with the path of a project folder or a firmware file";
+            return Err(Diagnostic::in_file(self.path(), "the scenario names no project, and is not inside one").help(help));
+        };
         Ok(files::relative(Path::new("."), nearest).into())
     }
 
-    /// Opens its project: the one that it names, or else the nearest folder around it that has a `diagram.json`.
+    /// Opens the scenario's project: the one that it names, or else the nearest folder around it that has a `diagram.json`.
     pub fn project(&self) -> Result<Project> {
-        self.bootloader
-            .iter()
-            .try_fold(Project::open_with(self.project_path()?, &self.wiring)?, Project::with_bootloader)
+        let project = Project::open_with(self.project_path()?, &self.wiring)?;
+        match &self.bootloader {
+            Some(bootloader) => project.with_bootloader(bootloader),
+            None => Ok(project),
+        }
     }
 
-    /// The files whose change could change its result, as far as they can be found.
+    /// The files whose change could change the scenario's result, as far as they can be found.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let mut inputs = [&[self.path().to_owned()], &self.included[..], self.bootloader.as_slice()].concat();
-        inputs.extend(self.project_path().map(|path| project::inputs(&path)).unwrap_or_default());
+        let mut inputs = vec![self.path().to_owned()];
+        inputs.extend_from_slice(&self.included);
+        if let Some(bootloader) = &self.bootloader {
+            inputs.push(bootloader.clone());
+        }
+        if let Ok(path) = self.project_path() {
+            inputs.extend(project::inputs(&path));
+        }
         inputs.extend(SnapshotStore::of(self).stored());
         if let Wiring::Diagram(diagram) = &self.wiring {
             inputs.push(diagram.clone());
@@ -154,7 +175,7 @@ impl Scenario {
 
     /// Runs the steps as [`play`](Self::play) does, for the listeners of a runner.
     pub fn run(&self, runner: &mut Runner) -> Result<Ending> {
-        let checked = self.steps.iter().try_for_each(|step| step.check(runner.simulation()));
+        let checked = self.steps.iter().try_for_each(|step| step.validate(runner.simulation()));
         let outcome = checked.and_then(|()| Player::new(runner, &self.rules).play(&self.steps));
         runner.finish(outcome)
     }

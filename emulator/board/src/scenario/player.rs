@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::condition::{Condition, Mismatch};
+use super::condition::{Check, Condition, Mismatch};
 use super::rules::Rules;
 use super::screenshot::Screenshot;
 use super::serial::{SerialMatcher, Transcript};
-use super::step::{Action, Named, Step};
-use super::watching::Watch;
+use super::step::{Action, Name, Step};
+use super::watch::Watch;
 use crate::diagnostic::{Diagnostic, FailureKind, Place, Result, Severity};
 use crate::formats::seconds;
 use crate::simulation::{Ending, Input, Interruption, PRESSED, Progress, Runner, Simulation, Snapshot, StopOn};
@@ -21,6 +21,8 @@ pub(crate) struct Player<'a, 'r> {
     runner: &'a mut Runner<'r>,
     rules: &'a Rules,
     transcript: Transcript,
+    /// Where the last match in the transcript ended. A serial check uses up the output before that.
+    matched_until: usize,
     /// Where the transcript ended after the last `delay`. In Wokwi, `wait-serial` does not see output before that.
     delayed_until: usize,
     /// How far the transcript has been searched for each fail text.
@@ -39,6 +41,7 @@ impl<'a, 'r> Player<'a, 'r> {
             runner,
             rules,
             transcript: Transcript::default(),
+            matched_until: 0,
             delayed_until: 0,
             cleared_until: vec![0; rules.fail_texts.len()],
             snapshot_names: BTreeMap::new(),
@@ -67,11 +70,11 @@ impl<'a, 'r> Player<'a, 'r> {
             // A failure inside has been blamed on its own step.
             Action::Repeat { times, steps } => return (0..*times).try_for_each(|_| self.steps(steps, timeout)),
             Action::Delay(duration) => self.delay(*duration),
-            Action::Set { parts, control, value } => self.set(parts, control, *value),
+            Action::SetControl { parts, control, value } => self.set(parts, control, *value),
             Action::Press { buttons, held, then } => self.press(buttons, *held, *then),
             Action::Apply(input) => self.apply(input.clone()),
-            Action::Serial { matcher, waits } => self.find_serial(matcher, waits.then_some(timeout)),
-            Action::Check { condition, waits } => self.check(condition, waits.then_some(timeout)),
+            Action::Expect(check) => self.check(check, None),
+            Action::Wait(check) => self.check(check, Some(timeout)),
             Action::Watch(watch) => self.watch(watch, timeout),
             Action::Screenshot(screenshot) => self.take_screenshot(screenshot),
             Action::Snapshot { name, parts } => self.snapshot(name, parts, &step.place),
@@ -153,47 +156,56 @@ impl<'a, 'r> Player<'a, 'r> {
         Ok(())
     }
 
-    fn set(&mut self, parts: &[Named], control: &str, value: f64) -> Progress {
+    fn set(&mut self, parts: &[Name], control: &str, value: f64) -> Progress {
         for part in parts {
-            self.apply(Input::Control { part: part.id.clone(), control: control.to_owned(), value })?;
+            self.apply(Input::Control { part: part.text.clone(), control: control.to_owned(), value })?;
         }
         Ok(())
     }
 
-    fn press(&mut self, buttons: &[Named], held: Duration, then: Duration) -> Progress {
+    fn press(&mut self, buttons: &[Name], held: Duration, then: Duration) -> Progress {
         self.set(buttons, PRESSED, 1.0)?;
         self.run_for(held)?;
         self.set(buttons, PRESSED, 0.0)?;
         self.run_for(then)
     }
 
-    /// Looks for serial output, and waits for it if there is a `timeout`.
+    /// Fails unless a check holds, and waits for that if there is a `timeout`.
+    fn check(&mut self, check: &Check, timeout: Option<Duration>) -> Progress {
+        match check {
+            Check::Serial(matcher) => self.find_serial(matcher, timeout),
+            Check::State(condition) => self.poll(condition, timeout),
+        }
+    }
+
     fn find_serial(&mut self, matcher: &SerialMatcher, timeout: Option<Duration>) -> Progress {
         let end = self.time_in(timeout.unwrap_or_default());
-        let mut from = self.transcript.matched;
+        let mut from = self.matched_until;
         if timeout.is_some() {
             from = from.max(self.delayed_until);
         }
-        while !self.transcript.consume(matcher, &mut from) {
+        loop {
+            if let Some(match_end) = self.transcript.find(matcher, &mut from) {
+                self.matched_until = match_end;
+                return Ok(());
+            }
             match self.time_until(end) {
                 Some(left) => self.run_slice(left, StopOn::SerialOutput)?,
                 None => return Err(self.not_printed(matcher, timeout).into()),
             }
         }
-        Ok(())
     }
 
     fn not_printed(&self, matcher: &SerialMatcher, timeout: Option<Duration>) -> Diagnostic {
         let failure = self.failure(&format!("the firmware has not printed {matcher}"), timeout);
-        let mut from = self.transcript.matched;
+        let mut from = self.matched_until;
         if self.transcript.find(matcher, &mut from).is_some() {
             return failure.help("it was printed before the last `delay` ended, where only `expect-serial` looks");
         }
         failure
     }
 
-    /// Checks a condition, and waits for it to hold if there is a `timeout`.
-    fn check(&mut self, condition: &Condition, timeout: Option<Duration>) -> Progress {
+    fn poll(&mut self, condition: &Condition, timeout: Option<Duration>) -> Progress {
         let end = self.time_in(timeout.unwrap_or_default());
         while let Some(Mismatch { cause, picture }) = condition.mismatch(self.simulation())? {
             let Some(left) = self.time_until(end) else {
@@ -214,7 +226,8 @@ impl<'a, 'r> Player<'a, 'r> {
         let end = self.time_in(watch.fixed_time().unwrap_or(timeout));
         let mut watcher = watch.begin(self.simulation())?;
         loop {
-            let unmet = watcher.look(self.simulation())?;
+            watcher.look(self.simulation())?;
+            let unmet = watcher.unmet_goal(self.simulation().elapsed());
             match (unmet, self.time_until(end)) {
                 (None, None) => return Ok(()),
                 (None, Some(_)) if waits => return Ok(()),
@@ -231,8 +244,8 @@ impl<'a, 'r> Player<'a, 'r> {
         }
     }
 
-    fn snapshot(&mut self, name: &str, parts: &[Named], place: &Place) -> Progress {
-        let ids: Vec<&str> = parts.iter().map(|part| part.id.as_str()).collect();
+    fn snapshot(&mut self, name: &str, parts: &[Name], place: &Place) -> Progress {
+        let ids: Vec<&str> = parts.iter().map(|part| part.text.as_str()).collect();
         let snapshot = Snapshot {
             text: self.simulation().snapshot(&ids)?,
             name: self.unused_snapshot_name(name),

@@ -2,41 +2,48 @@
 
 use std::path::PathBuf;
 
-use super::step::Named;
+use super::step::Name;
 use crate::diagnostic::Result;
 use crate::files::{self, png};
-use crate::formats::Node;
+use crate::formats::{Fields, Node};
 use crate::simulation::Simulation;
 
+/// A display whose pixels are to be saved, compared, or both.
 #[derive(Clone, Debug)]
 pub(super) struct Screenshot {
-    part: Named,
+    part: Name,
     save_to: Option<PathBuf>,
     compare_with: Option<PathBuf>,
 }
 
 impl Screenshot {
-    pub fn read(value: &Node) -> Result<Self> {
-        let fields = value.fields()?.only(&["part-id", "save-to", "compare-with"])?;
-        fields.get("save-to").map_or_else(|| fields.require("compare-with"), Ok)?;
-        let path = |name: &str| fields.read(name, |node| Ok(files::resolve_at(&node.place, node.text()?)));
+    pub fn read(fields: Fields) -> Result<Self> {
+        if fields.get("save-to").is_none() {
+            fields.require("compare-with")?;
+        }
+        let path = |node: &Node| Ok(files::resolve_at(&node.place, node.text()?));
         Ok(Self {
-            part: Named::read(fields.require("part-id")?)?,
-            save_to: path("save-to")?,
-            compare_with: path("compare-with")?,
+            part: Name::read(fields.require("part-id")?)?,
+            save_to: fields.read("save-to", path)?,
+            compare_with: fields.read("compare-with", path)?,
         })
     }
 
-    pub fn check(&self, simulation: &Simulation) -> Result<()> {
-        self.part.blame(simulation.frame_buffer(&self.part.id)).map(drop)
+    /// Fails unless the part is a display.
+    pub fn validate(&self, simulation: &Simulation) -> Result<()> {
+        self.part.blame(simulation.frame_buffer(&self.part.text))?;
+        Ok(())
     }
 
     /// Saves first and then compares, as Wokwi does. It says why the comparison fails, if it does.
     pub fn take(&self, simulation: &Simulation) -> Result<Option<String>> {
-        let (id, image) = (&self.part.id, simulation.frame_buffer(&self.part.id)?);
-        self.save_to.iter().try_for_each(|path| png::save(&image, path))?;
+        let id = &self.part.text;
+        let image = simulation.frame_buffer(id)?;
+        if let Some(path) = &self.save_to {
+            png::save(&image, path)?;
+        }
         let Some(path) = &self.compare_with else { return Ok(None) };
-        Ok(png::difference(&image, path)?
-            .map(|how| format!("the screenshot of `{id}` is not {}: {how}", path.display())))
+        let difference = png::difference(&image, path)?;
+        Ok(difference.map(|how| format!("the screenshot of `{id}` is not {}: {how}", path.display())))
     }
 }

@@ -26,15 +26,23 @@ impl Scenario {
     }
 }
 
-/// A broken file that was meant as a scenario counts as one, so that its fault gets reported.
+/// Whether a YAML file was meant as a scenario. One that is broken counts, so that its fault gets reported.
 fn may_be_scenario(path: &Path) -> bool {
     let Ok(source) = files::read_source(path) else { return true };
-    let root = parse_yaml(&source, &mut Size::default());
-    let is_steps = |key: &str| ["step", "steps"].contains(&key.to_lowercase().as_str());
-    let has_steps = match &root {
-        Ok(root) => root.fields().is_ok_and(|fields| fields.entries().any(|(key, ..)| is_steps(key))),
-        Err(_) => source.text.lines().any(|line| line.split_once(':').is_some_and(|(key, _)| is_steps(key.trim()))),
-    };
-    has_steps
-        || (path.components().any(|folder| folder.as_os_str() == "scenarios") && !root.is_ok_and(|root| root.is_list()))
+    let is_under_scenarios = path.components().any(|folder| folder.as_os_str() == "scenarios");
+    match parse_yaml(&source, &mut Size::default()) {
+        Ok(root) if root.is_list() => false,
+        Ok(root) => {
+            let has_steps = root.fields().is_ok_and(|fields| fields.entries().any(|(key, ..)| means_steps(key)));
+            has_steps || is_under_scenarios
+        }
+        Err(_) => {
+            let mut entries = source.text.lines().filter_map(|line| line.split_once(':'));
+            entries.any(|(key, _)| means_steps(key.trim())) || is_under_scenarios
+        }
+    }
+}
+
+fn means_steps(key: &str) -> bool {
+    matches!(key.to_lowercase().as_str(), "step" | "steps")
 }

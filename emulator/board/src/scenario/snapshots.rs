@@ -4,23 +4,22 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::Scenario;
-use super::pattern::side_by_side;
+use super::diff::side_by_side;
 use super::search::FOREIGN_FOLDERS;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::{self, write_atomically};
-use crate::formats::quoted;
-use crate::formats::seconds;
+use crate::formats::{quoted, seconds};
 use crate::simulation::Snapshot;
 
 /// What happens when a snapshot is new or has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotMode {
-    /// It fails, and nothing is written.
+    /// The check fails, and nothing is written.
     Verify,
-    /// It fails, and is written beside the stored one as a pending `.snap.new` file.
+    /// The check fails, and the snapshot is written beside the stored one as a pending `.snap.new` file.
     Propose,
-    /// It replaces the stored one.
+    /// The snapshot replaces the stored one.
     Update,
 }
 
@@ -51,7 +50,7 @@ impl SnapshotStore {
         }
     }
 
-    /// Its snapshot files.
+    /// The scenario's snapshot files.
     pub fn stored(&self) -> Vec<PathBuf> {
         let mut files = files::list(&self.folder).unwrap_or_default();
         files.retain(|file| scenario_stem(file) == Some(&self.stem));
@@ -88,7 +87,7 @@ impl SnapshotStore {
         write_atomically(&self.path_named(name), self.contents(text).as_bytes())
     }
 
-    /// The folder that holds the files.
+    /// The folder that holds the snapshot files.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -98,23 +97,28 @@ impl SnapshotStore {
         format!("{}@{}", self.stem, snapshot.name)
     }
 
-    /// Holds a snapshot against the stored one, and tells whether that was replaced.
+    /// Compares a snapshot with the stored one, and tells whether that was replaced.
     pub fn check(&self, snapshot: &Snapshot, mode: SnapshotMode) -> Result<bool> {
-        let (path, pending) = (self.path_of(snapshot), self.pending(snapshot));
-        let stored = path.exists().then(|| read(&path)).transpose()?;
-        let matches = stored.as_ref().is_some_and(|stored| stored.trim_end() == trimmed(&snapshot.text).trim_end());
-        match (matches, mode) {
-            (true, SnapshotMode::Verify) => return Ok(false),
-            (true, _) => {}
-            (false, SnapshotMode::Update) => self.store(&snapshot.name, &snapshot.text)?,
-            (false, _) => {
-                if mode == SnapshotMode::Propose {
-                    write_atomically(&pending.path(), self.contents(&snapshot.text).as_bytes())?;
-                }
-                return Err(failure(snapshot, &path, stored.as_deref()));
+        let path = self.path_of(snapshot);
+        let pending = self.pending(snapshot);
+        let stored = if path.exists() { Some(read(&path)?) } else { None };
+        let shown = without_trailing_spaces(&snapshot.text);
+        if stored.as_ref().is_some_and(|stored| stored.trim_end() == shown.trim_end()) {
+            if mode != SnapshotMode::Verify {
+                pending.reject()?;
             }
+            return Ok(false);
         }
-        pending.reject().map(|()| !matches)
+        match mode {
+            SnapshotMode::Update => {
+                self.store(&snapshot.name, &snapshot.text)?;
+                pending.reject()?;
+                return Ok(true);
+            }
+            SnapshotMode::Propose => write_atomically(&pending.path(), self.contents(&snapshot.text).as_bytes())?,
+            SnapshotMode::Verify => {}
+        }
+        Err(failure(snapshot, &path, stored.as_deref()))
     }
 }
 
@@ -128,12 +132,12 @@ impl Pending {
         self.0.with_extension("snap.new")
     }
 
-    /// Makes it the stored snapshot.
+    /// Makes the pending snapshot the stored one.
     pub fn accept(&self) -> Result<()> {
         fs::rename(self.path(), &self.0).map_err(|error| Diagnostic::io("write", &self.0, &error))
     }
 
-    /// Removes it, if it is there.
+    /// Removes the pending file, if it is there.
     pub fn reject(&self) -> Result<()> {
         let path = self.path();
         if path.exists() {
@@ -144,7 +148,8 @@ impl Pending {
     }
 }
 
-/// The answer does not depend on the working directory, but is written relative to it.
+/// The folder of the snapshots of the scenarios in a folder. It is written relative to the working directory, but
+/// does not depend on it.
 fn folder_for(scenarios: &Path) -> PathBuf {
     let full = files::full(scenarios);
     let mut components: Vec<Component> = full.components().collect();
@@ -158,31 +163,35 @@ fn folder_for(scenarios: &Path) -> PathBuf {
 
 /// The name of the scenario that a snapshot file belongs to.
 fn scenario_stem(file: &Path) -> Option<&str> {
-    Some(file.file_name()?.to_str()?.strip_suffix(".snap")?.rsplit_once('@')?.0)
+    let name = file.file_name()?.to_str()?.strip_suffix(".snap")?;
+    let (stem, _snapshot_name) = name.rsplit_once('@')?;
+    Some(stem)
 }
 
-fn trimmed(text: &str) -> String {
+/// Editors add and remove spaces at the ends of lines, so those do not count.
+fn without_trailing_spaces(text: &str) -> String {
     text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 
+/// The text of a snapshot file, without its header.
 fn read(path: &Path) -> Result<String> {
     let source = files::read_source(path)?;
-    // Editors add and remove spaces at the ends of lines.
-    let text = trimmed(&source.text) + "\n";
-    let body = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---\n"));
-    body.map(|(_, text)| text.to_owned()).ok_or_else(|| {
-        source
-            .line(1)
-            .error("a snapshot starts with a header between two `---` lines")
-            .help("remove the file to record it again")
-    })
+    let text = without_trailing_spaces(&source.text) + "\n";
+    if let Some(rest) = text.trim_start().strip_prefix("---")
+        && let Some((_header, body)) = rest.split_once("\n---\n")
+    {
+        return Ok(body.to_owned());
+    }
+    let cause = "a snapshot starts with a header between two `---` lines";
+    Err(source.line(1).error(cause).help("remove the file to record it again"))
 }
 
 fn failure(snapshot: &Snapshot, path: &Path, stored: Option<&str>) -> Diagnostic {
-    let (news, shown) = match stored {
-        Some(stored) => ("differs from", side_by_side(stored.trim_end(), &snapshot.text)),
-        None => ("is not yet stored in", format!("    {}", snapshot.text.replace('\n', "\n    "))),
+    let verb = if stored.is_some() { "differs from" } else { "is not yet stored in" };
+    let shown = match stored {
+        Some(stored) => side_by_side(stored.trim_end(), &snapshot.text),
+        None => format!("    {}", snapshot.text.replace('\n', "\n    ")),
     };
-    let cause = format!("at {}: the snapshot `{}` {news} {}", seconds(snapshot.time), snapshot.name, path.display());
+    let cause = format!("at {}: the snapshot `{}` {verb} {}", seconds(snapshot.time), snapshot.name, path.display());
     snapshot.place.blame(Diagnostic::new(Severity::Failure, cause)).note(shown)
 }

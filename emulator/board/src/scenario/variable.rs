@@ -1,83 +1,141 @@
 //! What a step expects of a variable of the firmware.
 
+use super::form::key_names;
+use super::table::{VARIABLE_RANGE, VARIABLE_VALUE};
 use crate::diagnostic::{Diagnostic, Result, Severity, suggest};
 use crate::formats::{Fields, Node};
 
-const TYPES: [&str; 9] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32"];
+/// The words of the key `type`.
+pub(super) const TYPE_NAMES: [&str; 9] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32"];
+const MAX_OFFSET: u64 = 0xffff;
 
+/// The range that a variable's value is to lie in, and how to read that value from its bytes.
 #[derive(Clone, Debug)]
-pub(super) struct Expectation {
+pub(super) struct ExpectedValue {
     least: f64,
     most: f64,
-    /// `u`, `i` or `f`, and the size in bytes.
-    layout: Option<(char, usize)>,
+    /// `None` if the step gives no `type`.
+    number_type: Option<NumberType>,
     offset: usize,
 }
 
-impl Expectation {
-    pub fn read(fields: Fields) -> Result<Self> {
-        let number = |name: &str| fields.read(name, Node::number);
-        let (least, most) = match (number("min")?, number("max")?) {
-            (None, None) => {
-                fields.only(&["name", "value", "tolerance", "type", "offset"])?;
-                let (value, tolerance) = (fields.require("value")?.number()?, number("tolerance")?.unwrap_or(0.0));
-                (value - tolerance, value + tolerance)
-            }
-            (least, most) => {
-                fields.only(&["name", "min", "max", "type", "offset"])?;
-                (least.unwrap_or(f64::NEG_INFINITY), most.unwrap_or(f64::INFINITY))
-            }
+#[derive(Clone, Copy, Debug)]
+struct NumberType {
+    encoding: Encoding,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Encoding {
+    Signed,
+    Unsigned,
+    Float,
+}
+
+/// The value of some bytes in one encoding.
+struct Reading {
+    text: String,
+    is_in_range: bool,
+}
+
+impl NumberType {
+    fn read(node: &Node) -> Result<Self> {
+        let name = node.text()?;
+        let (encoding, bytes) = match name {
+            "u8" => (Encoding::Unsigned, 1),
+            "i8" => (Encoding::Signed, 1),
+            "u16" => (Encoding::Unsigned, 2),
+            "i16" => (Encoding::Signed, 2),
+            "u32" => (Encoding::Unsigned, 4),
+            "i32" => (Encoding::Signed, 4),
+            "u64" => (Encoding::Unsigned, 8),
+            "i64" => (Encoding::Signed, 8),
+            "f32" => (Encoding::Float, 4),
+            _ => return Err(node.place.error(format!("unknown type `{name}`")).help(suggest(name, "types", TYPE_NAMES))),
         };
-        let layout = fields.read("type", |node| {
-            let name = node.text()?;
-            let known = Some(name)
-                .filter(|name| TYPES.contains(name))
-                .and_then(|name| Some((name.chars().next()?, name[1..].parse::<usize>().ok()? / 8)));
-            known.ok_or_else(|| node.place.error(format!("unknown type `{name}`")).help(suggest(name, "types", TYPES)))
-        })?;
-        Ok(Self {
-            least,
-            most,
-            layout,
-            offset: fields.read("offset", |node| node.count(0xffff))?.unwrap_or(0) as usize,
-        })
+        Ok(Self { encoding, bytes })
+    }
+}
+
+impl ExpectedValue {
+    pub fn read(fields: Fields) -> Result<Self> {
+        let min = fields.read("min", Node::number)?;
+        let max = fields.read("max", Node::number)?;
+        let mut least = min.unwrap_or(f64::NEG_INFINITY);
+        let mut most = max.unwrap_or(f64::INFINITY);
+        if min.is_some() || max.is_some() {
+            fields.only(&key_names(&[VARIABLE_RANGE]))?;
+        } else {
+            fields.only(&key_names(&[VARIABLE_VALUE]))?;
+            let value = fields.require("value")?.number()?;
+            let tolerance = fields.read("tolerance", Node::number)?.unwrap_or(0.0);
+            least = value - tolerance;
+            most = value + tolerance;
+        }
+        let number_type = fields.read("type", NumberType::read)?;
+        let offset = fields.read("offset", |node| node.count(MAX_OFFSET))?.unwrap_or(0);
+        Ok(Self { least, most, number_type, offset: offset as usize })
     }
 
-    /// Why the variable's bytes do not meet it, if they do not.
+    /// Why the variable `name`, which holds `bytes`, is not as expected, or `None` if it is.
     pub fn mismatch(&self, name: &str, bytes: &[u8]) -> Result<Option<String>> {
-        let size = self.layout.map_or(bytes.len(), |(_, size)| size);
-        let Some(own) = bytes.get(self.offset..self.offset + size).filter(|_| size.is_power_of_two() && size <= 8)
-        else {
+        let size = self.number_type.map_or(bytes.len(), |number_type| number_type.bytes);
+        let number = bytes.get(self.offset..self.offset + size).filter(|_| matches!(size, 1 | 2 | 4 | 8));
+        let Some(number) = number else {
             let help = "give the `type` to read, such as `u8`, and an `offset` in bytes that keeps it inside";
             return Err(Diagnostic::new(Severity::BadInput, format!("`{name}` has {} bytes", bytes.len())).help(help));
         };
-        let (raw, unused) = (own.iter().rev().fold(0, |raw: u64, &byte| raw << 8 | u64::from(byte)), 64 - 8 * size);
-        let (signed, float) = ((raw << unused) as i64 >> unused, f32::from_bits(raw as u32));
-        let within = |value: f64| (self.least..=self.most).contains(&value);
-        let readings = [
-            ('i', signed.to_string(), within(signed as f64)),
-            ('u', raw.to_string(), within(raw as f64)),
-            ('f', float.to_string(), (self.least as f32..=self.most as f32).contains(&float)),
-        ];
-        // An ELF symbol has a size and no type, so with none given, every likely one is tried.
-        let looks_float = size == 4 && (1e-9..1e9).contains(&float.abs());
-        let likely = |kind: char| self.layout.map_or(kind != 'f' || looks_float, |(own, _)| own == kind);
-        let mut readings: Vec<_> = readings.into_iter().filter(|&(kind, ..)| likely(kind)).collect();
-        readings.dedup_by(|a, b| a.1 == b.1);
-        let shown = readings.iter().map(|(_, text, _)| text.as_str()).collect::<Vec<_>>().join(" or ");
-        let passes = readings.iter().filter(|&&(.., holds)| holds).count();
-        let is_open_ended = self.least.is_infinite() || self.most.is_infinite();
-        if is_open_ended && (1..readings.len()).contains(&passes) {
-            let cause = format!("`{name}` is {shown}, depending on its type");
-            return Err(Diagnostic::new(Severity::BadInput, cause)
-                .help("give its `type`, such as `i16` for an `int` or `f32` for a `float`"));
+        let readings = self.readings(number);
+        let texts: Vec<&str> = readings.iter().map(|reading| reading.text.as_str()).collect();
+        let shown = texts.join(" or ");
+        let passes = readings.iter().filter(|reading| reading.is_in_range).count();
+        if passes == 0 {
+            return Ok(Some(format!("`{name}` is {shown}, not {}", self.describe())));
         }
-        let wanted = match (self.least, self.most) {
+        let is_open_ended = self.least.is_infinite() || self.most.is_infinite();
+        if is_open_ended && passes < readings.len() {
+            let help = "give its `type`, such as `i16` for an `int` or `f32` for a `float`";
+            let cause = format!("`{name}` is {shown}, depending on its type");
+            return Err(Diagnostic::new(Severity::BadInput, cause).help(help));
+        }
+        Ok(None)
+    }
+
+    /// The different values that a little-endian number may have. An ELF symbol has a size and no type, so with no
+    /// `type` given, every likely one is tried.
+    fn readings(&self, number: &[u8]) -> Vec<Reading> {
+        let mut padded = [0; 8];
+        padded[..number.len()].copy_from_slice(number);
+        let unsigned = u64::from_le_bytes(padded);
+        let unused_bits = 64 - 8 * number.len();
+        let signed = (unsigned << unused_bits) as i64 >> unused_bits;
+        let float = f32::from_bits(unsigned as u32);
+        let looks_like_a_float = number.len() == 4 && (1e-9..1e9).contains(&float.abs());
+        let encodings = match self.number_type {
+            Some(number_type) => vec![number_type.encoding],
+            None if looks_like_a_float => vec![Encoding::Signed, Encoding::Unsigned, Encoding::Float],
+            None => vec![Encoding::Signed, Encoding::Unsigned],
+        };
+        let range = self.least..=self.most;
+        let float_range = self.least as f32..=self.most as f32;
+        let reading = |encoding: Encoding| match encoding {
+            Encoding::Signed => Reading { text: signed.to_string(), is_in_range: range.contains(&(signed as f64)) },
+            Encoding::Unsigned => {
+                Reading { text: unsigned.to_string(), is_in_range: range.contains(&(unsigned as f64)) }
+            }
+            Encoding::Float => Reading { text: float.to_string(), is_in_range: float_range.contains(&float) },
+        };
+        let mut readings: Vec<Reading> = encodings.into_iter().map(reading).collect();
+        readings.dedup_by(|later, earlier| later.text == earlier.text);
+        readings
+    }
+
+    fn describe(&self) -> String {
+        match (self.least, self.most) {
             (least, most) if least == most => least.to_string(),
             (least, f64::INFINITY) => format!("at least {least}"),
             (f64::NEG_INFINITY, most) => format!("at most {most}"),
             (least, most) => format!("from {least} to {most}"),
-        };
-        Ok((passes == 0).then(|| format!("`{name}` is {shown}, not {wanted}")))
+        }
     }
 }

@@ -55,7 +55,8 @@ Examples:
 
 pub const SCHEMA: &str = "\
 Examples:
-  breadbox schema >scenarios/schema.json";
+  breadbox schema >scenarios/schema.json   Let an editor check and complete scenarios
+  breadbox schema --steps                  List the steps";
 
 pub const WOKWI: &str = "\
 Examples:

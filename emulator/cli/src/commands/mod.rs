@@ -9,6 +9,7 @@ pub mod init;
 pub mod monkey;
 pub mod parts;
 pub mod run;
+pub mod schema;
 pub mod test;
 pub mod wokwi;
 
