@@ -106,3 +106,158 @@ fn hazards_keep_their_names() {
         assert!(hazard.name() == name && Hazard::all().any(|listed| listed == hazard), "{name}");
     }
 }
+
+/// What a front end uses.
+#[allow(clippy::type_complexity, reason = "each line spells one signature out")]
+mod modules {
+    use breadbox::diagram::{Button, Channel, PartType};
+    use breadbox::render::{Drag, Picture, Resampler};
+    use breadbox::scenario::Pending;
+    use breadbox::simulation::{Ending, Engine, Flow, Input, InstructionHook, Listener, Runner, Sample, Sound, TimeLimit};
+    use breadbox::tools::{Coverage, Debugger, DebuggerCommand, Finding, History, Monkey, Profile};
+    use breadbox::ui::{Event, Key, Leader, Request, Ui};
+    use breadbox::{boards, diagnostic, diagram, files, formats, project, scenario};
+
+    use super::*;
+
+    const _: fn(&mut Simulation, Input) -> Result<()> = Simulation::apply;
+    const _: fn(&Simulation, &Simulation) -> Vec<String> = Simulation::differences;
+    const _: fn(&mut Simulation, Engine) = Simulation::set_engine;
+    const _: fn(&mut Simulation, &Button, bool) -> Result<bool> = Simulation::push;
+    const _: [fn(&mut Simulation); 2] = [Simulation::open_serial, Simulation::start_recording];
+    const _: [fn(&Simulation) -> bool; 2] = [Simulation::is_recording, Simulation::is_bare];
+    const _: [fn(&Simulation) -> bool; 2] = [Simulation::has_sound, Simulation::has_analyzer];
+    const _: fn(&mut Simulation) -> Option<String> = Simulation::record_snapshot;
+    const _: fn(&mut Simulation) -> Option<usize> = Simulation::serial_backlog;
+    const _: fn(&mut Simulation) -> Sound = Simulation::take_sound;
+    const _: fn(&mut Simulation) -> Vec<Sample> = Simulation::take_samples;
+    const _: fn(&Simulation, &str, &str) -> Option<f64> = Simulation::control;
+    const _: fn(&Simulation) -> Vec<Button> = Simulation::buttons;
+    const _: fn(&Simulation) -> Vec<Channel> = Simulation::channels;
+    const _: fn(&Simulation, &str, PathBuf) -> Result<()> = Simulation::save_frame_buffer;
+    const _: [Engine; 2] = [Engine::Fast, Engine::Step];
+    const _: fn(Sample) -> (Duration, usize, Option<bool>) = |sample| (sample.time, sample.channel, sample.level);
+
+    const _: fn(String, String, f64) -> Input = |part, control, value| Input::Control { part, control, value };
+    const _: [fn(Vec<u8>) -> Input; 2] = [Input::Serial, Input::Eeprom];
+    const _: fn() -> [Input; 2] = || [Input::Reset, Input::PowerCycle];
+    const _: fn(u32, Vec<u8>) -> Input = |address, bytes| Input::Memory { address, bytes };
+    const _: fn([u8; 32], u8, u16, u32) -> Input = |general, sreg, sp, pc| Input::Registers { general, sreg, sp, pc };
+
+    const _: fn(&'static mut Simulation) -> Runner<'static> = Runner::new;
+    const _: for<'r> fn(&'r mut Runner<'static>, &'static mut dyn Listener) -> &'r mut Runner<'static> = Runner::listen;
+    const _: for<'r> fn(&'r Runner<'static>) -> &'r Simulation = Runner::simulation;
+    const _: for<'r> fn(&'r mut Runner<'static>) -> &'r mut Simulation = Runner::simulation_mut;
+    const _: fn(&mut Runner<'static>) -> Result<()> = Runner::run;
+    const _: fn(&mut Runner<'static>) -> Result<Flow> = Runner::call_listeners;
+    const _: [Flow; 4] = [Flow::Continue, Flow::Stop, Flow::Hold, Flow::Jumped];
+    const _: [Ending; 2] = [Ending::Finished, Ending::Stopped];
+
+    const _: fn(Duration) -> TimeLimit = TimeLimit;
+    const _: fn(&TimeLimit, Duration) -> Option<Duration> = Listener::next_due;
+    const _: fn(&mut TimeLimit, &[u8]) -> Result<Flow> = Listener::serial;
+    const _: fn(&mut TimeLimit, &Diagnostic) -> Result<Flow> = Listener::warning;
+    const _: fn(&mut TimeLimit, &Sound) -> Result<Flow> = Listener::sound;
+    const _: fn(&mut TimeLimit, &[Sample]) -> Result<Flow> = Listener::samples;
+    const _: [fn(&mut TimeLimit, &Simulation) -> Result<Flow>; 2] = [Listener::watch, Listener::jumped];
+    const _: [fn(&mut TimeLimit, &mut Simulation) -> Result<Flow>; 2] = [Listener::turn, Listener::while_held];
+    const _: fn(&mut TimeLimit, &Diagnostic, &mut Simulation) -> bool = Listener::handles_failure;
+    const _: fn(&mut TimeLimit, &str) -> Result<Flow> = Listener::step;
+    const _: fn(&mut TimeLimit, &Snapshot, &Simulation) -> Result<Flow> = Listener::snapshot;
+    const _: fn(&mut Profile) -> Option<InstructionHook<'_>> = Listener::instruction_hook;
+    const _: fn(&()) -> Option<Duration> = Audience::appointment;
+
+    const _: fn(Project) -> Project = Project::traced;
+    const _: fn(&Project) -> Vec<PathBuf> = Project::inputs;
+    const _: fn(&Project, bool) -> Result<Project> = Project::reopen;
+    const _: fn(PathBuf, &Wiring) -> Result<Vec<PathBuf>> = project::build;
+
+    const _: fn(&Scenario, &mut Runner) -> Result<Ending> = Scenario::run;
+    const _: fn(&Scenario) -> Vec<PathBuf> = Scenario::inputs;
+    const _: fn(Scenario) -> Scenario = Scenario::without_default_timeout;
+    const _: fn(&Simulation, PathBuf, &Project, u64) -> Result<()> = scenario::save_recording;
+    const _: &[u8] = scenario::RECORDING_SIGNATURE;
+    const _: [fn() -> String; 2] = [scenario::scenario_schema, scenario::step_reference];
+    const _: fn(&Path) -> SnapshotStore = SnapshotStore::at;
+    const _: fn(&SnapshotStore) -> Vec<PathBuf> = SnapshotStore::stored;
+    const _: fn(&Path) -> Vec<PathBuf> = SnapshotStore::stored_for_folder;
+    const _: fn(&SnapshotStore, &Snapshot) -> PathBuf = SnapshotStore::path_of;
+    const _: fn(&SnapshotStore, &Snapshot) -> Pending = SnapshotStore::pending;
+    const _: fn(&Pending) -> PathBuf = Pending::path;
+    const _: [fn(&Pending) -> Result<()>; 2] = [Pending::accept, Pending::reject];
+
+    const _: fn(PathBuf) -> Result<Vec<Diagnostic>> = diagram::check_diagram;
+    const _: fn(Button) -> (String, &'static str, String) = |button| (button.part, button.control, button.label);
+    const _: fn(Button) -> (Option<String>, bool, Option<String>) = |it| (it.key_cap(), it.springs_back(), it.key);
+    const _: fn(Channel) -> (String, String, bool) = |channel| (channel.part, channel.name, channel.on_analyzer);
+    const _: fn() -> Vec<PartType> = PartType::all;
+    const _: fn(&str) -> Result<PartType> = PartType::named;
+    const _: [fn(&PartType) -> &'static str; 2] = [PartType::name, PartType::about];
+    const _: fn() -> Vec<&'static str> = || boards::board_names().collect();
+    const _: fn(&str) -> Result<&'static str> = boards::board_type;
+
+    const _: [fn(&Simulation, u32, u32) -> Result<Picture>; 2] = [Picture::new, Picture::for_play];
+    const _: fn(&Simulation, u32, u32) -> (u32, u32) = Picture::size_within;
+    const _: fn(&Picture) -> (u32, u32) = Picture::size;
+    const _: fn(&Picture) -> &[u8] = Picture::rgba;
+    const _: fn(&mut Picture, f32, f32, f32) = Picture::zoom;
+    const _: fn(&mut Picture, f32, f32) = Picture::pan;
+    const _: fn(&mut Picture, &Simulation) -> bool = Picture::update;
+    const _: fn(&Picture, &Simulation, f32, f32) -> Option<String> = Picture::describe;
+    const _: fn(&Picture, f32, f32) -> Option<usize> = Picture::button_at;
+    const _: fn(&Picture, f32, f32) -> Option<Drag> = Picture::drag_at;
+    const _: fn(&Picture, &Drag, f32, f32, &mut Simulation) -> Result<()> = Picture::drag;
+    const _: fn(Drag, &mut Simulation) -> Result<()> = Drag::release;
+    const _: fn(u32) -> Resampler = Resampler::new;
+    const _: fn(&mut Resampler, &Sound, f64) -> Vec<f32> = Resampler::resample;
+
+    const _: fn(&Profile, &Simulation) -> String = Profile::summary;
+    const _: fn(&Simulation, &Profile) -> Coverage = Coverage::of;
+    const _: fn(&mut Coverage, &Coverage) = Coverage::add;
+    const _: fn(&Coverage) -> (usize, usize) = Coverage::totals;
+    const _: fn(&mut History, &mut Simulation) = History::note;
+    const _: fn(&mut History, &mut Simulation, Duration) = History::rewind;
+    const _: fn(&'static Project, &'static [String]) -> Result<Monkey<'static>> = Monkey::new;
+    const _: fn(&Monkey<'static>, u64, Duration) -> Result<bool> = Monkey::fails;
+    const _: fn(&Monkey<'static>, u64, Duration, &Path) -> Result<Option<Finding>> = Monkey::find;
+    const _: fn(Finding) -> (String, String, usize) = |finding| (finding.cause, finding.scenario, finding.presses);
+    const _: fn(&mut Simulation) -> Result<Debugger> = Debugger::new;
+    const _: fn(&mut Debugger, &mut Simulation, &[u8]) -> Result<Vec<u8>> = Debugger::serve;
+    const _: fn(&mut Debugger, &mut Simulation) -> Result<Vec<u8>> = Debugger::report_crash;
+    const _: fn(&Debugger) -> DebuggerCommand = Debugger::command;
+    const _: fn(&mut Debugger) -> Option<InstructionHook<'_>> = Debugger::instruction_hook;
+    const _: fn(Debugger, &mut Simulation, Option<u8>) -> Vec<u8> = Debugger::finish;
+    const _: [DebuggerCommand; 2] = [DebuggerCommand::Stop, DebuggerCommand::Run];
+    const _: [DebuggerCommand; 2] = [DebuggerCommand::Detach, DebuggerCommand::Kill];
+
+    const _: fn(&mut Simulation, u64) -> Ui = Ui::new;
+    const _: fn(&Ui, &Simulation) -> (u32, u32) = Ui::opening_size;
+    const _: fn(&mut Ui, &Simulation, u32, u32) -> Result<bool> = Ui::draw;
+    const _: fn(&Ui) -> &[u32] = Ui::pixels;
+    const _: fn(&mut Ui, &[Event], &mut Simulation) -> Result<Vec<Request>> = Ui::handle;
+    const _: fn(&mut Ui, Leader) = Ui::set_leader;
+    const _: fn(&mut Ui, String) = Ui::set_speed;
+    const _: fn(&mut Ui, bool) = Ui::set_rebuilding;
+    const _: [fn(&Ui) -> bool; 2] = [Ui::is_paused, Ui::is_muted];
+    const _: fn(&mut Ui, &[u8]) = Ui::print;
+    const _: [fn(&mut Ui, &Diagnostic); 3] = [Ui::warn, Ui::show_error, Ui::show_crash];
+    const _: fn(&mut Ui, &Simulation) = Ui::switch_to;
+    const _: fn(u32, Vec<String>) -> Key = |code, names| Key { code, names };
+    const _: [fn(Key) -> Event; 2] = [Event::KeyDown, Event::KeyUp];
+    const _: fn(char, f32) -> [Event; 2] = |character, notches| [Event::Character(character), Event::Wheel(notches)];
+    const _: fn(Option<(f32, f32)>) -> Event = Event::MouseMoved;
+    const _: fn(bool) -> [Event; 3] = |with_control| [Event::MouseDown { with_control }, Event::MouseUp, Event::FocusLost];
+    const _: fn() -> [Request; 5] = || [Request::Close, Request::Jump, Request::OneFrame, Request::Slower, Request::Faster];
+    const _: fn(String) -> Request = Request::AnnounceSnapshot;
+    const _: [Leader; 3] = [Leader::User, Leader::Scenario, Leader::Debugger];
+
+    const _: fn(Severity, String) -> Diagnostic = Diagnostic::new;
+    const _: fn(&Path, String) -> Diagnostic = Diagnostic::in_file;
+    const _: fn(&str, &Path, &std::io::Error) -> Diagnostic = Diagnostic::io;
+    const _: fn(Diagnostic, String) -> Diagnostic = Diagnostic::help;
+    const _: fn(&str) -> Vec<Hazard> = |word| Hazard::chosen_by(word).collect();
+    const _: fn(&str) -> String = diagnostic::printable;
+    const _: fn(&str) -> std::result::Result<Duration, String> = formats::parse_duration;
+    const _: fn(&Path, std::fs::File) -> Result<()> = files::write_atomically;
+    const _: fn(&Path, &[&str]) -> bool = files::has_extension;
+}
