@@ -24,7 +24,7 @@ pub struct WiringFlags {
     /// Wire the firmware as this diagram says
     #[arg(long, value_name = "FILE")]
     diagram: Option<PathBuf>,
-    /// Use a board with no parts [default for a lone file: uno]
+    /// Use a board with no parts [default for a single file: uno]
     #[arg(long, conflicts_with = "diagram", ignore_case = true, value_parser = board_names())]
     board: Option<String>,
 }

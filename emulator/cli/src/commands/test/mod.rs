@@ -29,7 +29,7 @@ pub struct Arguments {
     /// Scenario files, or folders to search for them
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Run only scenarios whose path or name holds this, in any case; may be repeated
+    /// Run only scenarios whose path or name contains this, in any case; may be repeated
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
     /// Run only the Ith of N equal shares, from 1/N

@@ -92,7 +92,7 @@ fn scenarios_under(paths: &[PathBuf]) -> breadbox::Result<Vec<PathBuf>> {
     Ok(distinct)
 }
 
-/// Whether a scenario's path or name holds one of the `filters`, in any case. With no filters, all pass.
+/// Whether a scenario's path or name contains one of the `filters`, in any case. With no filters, all pass.
 fn passes_filters(file: &Path, filters: &[String]) -> bool {
     let holds_one = |text: &str| filters.iter().any(|filter| text.to_lowercase().contains(&filter.to_lowercase()));
     filters.is_empty()

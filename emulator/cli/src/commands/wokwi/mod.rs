@@ -28,10 +28,10 @@ pub struct Arguments {
     /// The exit code for a timeout
     #[arg(long, value_name = "N", default_value_t = 42)]
     timeout_exit_code: u8,
-    /// Succeed when a line of serial output holds this
+    /// Succeed when a line of serial output contains this
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     expect_text: Option<String>,
-    /// Fail when a line of serial output holds this
+    /// Fail when a line of serial output contains this
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     fail_text: Option<String>,
     /// A scenario to play, relative to the project
