@@ -34,6 +34,8 @@ firmware:
 docs:
 	cargo run -q -- parts --all >docs/part-reference.md.new
 	mv docs/part-reference.md.new docs/part-reference.md
+	cargo run -q -- schema --steps >docs/step-reference.md.new
+	mv docs/step-reference.md.new docs/step-reference.md
 
 # The README's animation, and each game at the end of its demo.
 pictures:

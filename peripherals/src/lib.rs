@@ -28,8 +28,8 @@ mod wokwi_screenshot;
 pub use base::{Digit, Drive, Grid, Lamp, NEVER, Note, SUPPLY_MICROVOLTS, Signal, Timebase, View};
 pub use circuit::{Circuit, Netlist, WiringFault};
 pub use kit::OnTime;
-pub use nets::{LoosePin, PartEvent, PartEventKind, PixelData, Role, SoundStep, Terminal, TooTangled, TracedLevel};
+pub use nets::{IslandTooLarge, LoosePin, PartEvent, PartEventKind, PixelData, Role, SoundStep, Terminal, TracedLevel};
 pub use part::{
-    Accepts, Attribute, BadAttribute, Blueprint, Control, DynPartialEq, Entry, Gesture, Hotspot, Io, Kind, Part, Path,
-    PinSpot, Settings, Track, Value, parse_quantity,
+    Accepts, Attribute, AttributeValue, BadAttribute, Blueprint, Control, DragPath, DragTrack, DynPartialEq, Gesture,
+    Hotspot, Io, Kind, ManualEntry, Part, PinLocation, Settings, parse_quantity,
 };

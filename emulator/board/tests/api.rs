@@ -113,7 +113,9 @@ mod modules {
     use breadbox::diagram::{Button, Channel, PartType};
     use breadbox::render::{Drag, Picture, Resampler};
     use breadbox::scenario::Pending;
-    use breadbox::simulation::{Ending, Engine, Flow, Input, InstructionHook, Listener, Runner, Sample, Sound, TimeLimit};
+    use breadbox::simulation::{
+        Ending, Engine, Flow, Input, InstructionHook, Listener, Runner, Sample, Sound, TimeLimit,
+    };
     use breadbox::tools::{Coverage, Debugger, DebuggerCommand, Finding, History, Monkey, Profile};
     use breadbox::ui::{Event, Key, Leader, Request, Ui};
     use breadbox::{boards, diagnostic, diagram, files, formats, project, scenario};
@@ -246,8 +248,10 @@ mod modules {
     const _: [fn(Key) -> Event; 2] = [Event::KeyDown, Event::KeyUp];
     const _: fn(char, f32) -> [Event; 2] = |character, notches| [Event::Character(character), Event::Wheel(notches)];
     const _: fn(Option<(f32, f32)>) -> Event = Event::MouseMoved;
-    const _: fn(bool) -> [Event; 3] = |with_control| [Event::MouseDown { with_control }, Event::MouseUp, Event::FocusLost];
-    const _: fn() -> [Request; 5] = || [Request::Close, Request::Jump, Request::OneFrame, Request::Slower, Request::Faster];
+    const _: fn(bool) -> [Event; 3] =
+        |with_control| [Event::MouseDown { with_control }, Event::MouseUp, Event::FocusLost];
+    const _: fn() -> [Request; 5] =
+        || [Request::Close, Request::Jump, Request::OneFrame, Request::Slower, Request::Faster];
     const _: fn(String) -> Request = Request::AnnounceSnapshot;
     const _: [Leader; 3] = [Leader::User, Leader::Scenario, Leader::Debugger];
 

@@ -100,9 +100,9 @@ pub enum Anchor {
     /// The centre of the text.
     Middle,
     /// The start of text that runs upwards.
-    Rising,
+    VerticalStart,
     /// The end of text that runs upwards.
-    Hanging,
+    VerticalEnd,
     /// The centre of text that stays level however the part is turned.
     Upright,
 }

@@ -3,7 +3,7 @@
 use crate::parts::FAMILIES;
 
 pub use crate::part::{Built, Control, Kind};
-pub use crate::parts::unknown::stand_in;
+pub use crate::parts::unknown::placeholder;
 
 /// All the types of part, family by family.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {

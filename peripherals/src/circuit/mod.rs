@@ -13,8 +13,8 @@ pub use netlist::Netlist;
 
 use crate::base::{Drive, Signal};
 use crate::nets::{
-    Alarm, HOST_PINS, Listener, Log, LoosePin, NetState, PartEvent, PartEventKind, PendingFrame, Solver, SoundStep,
-    Terminal, TooTangled, TracedLevel, Wiring,
+    Alarm, HOST_PINS, IslandTooLarge, LinePart, Log, LoosePin, NetState, PartEvent, PartEventKind, PendingFrame,
+    Solver, SoundStep, Terminal, TracedLevel, Wiring,
 };
 use crate::part::{Io, Part};
 
@@ -37,7 +37,7 @@ pub struct Circuit {
 
 impl Circuit {
     /// Powers a netlist on, at time zero.
-    pub fn new(mut netlist: Netlist) -> Result<Self, TooTangled> {
+    pub fn new(mut netlist: Netlist) -> Result<Self, IslandTooLarge> {
         let wiring = Arc::new(Wiring::compile(&mut netlist.connections)?);
         let nets = NetState::new(&wiring);
         let mut circuit = Self { wiring, parts: netlist.parts, nets, solver: Solver::default(), log: Log::default() };
@@ -54,7 +54,7 @@ impl Circuit {
     /// Turns the power off and on at `now`, given a clone made at time zero. The events, sound and trace so far stay.
     pub fn power_cycle(&mut self, fresh: &Circuit, now: u64) {
         for (part, fresh_part) in self.parts.iter_mut().zip(&fresh.parts) {
-            if !part.outlasts_power() {
+            if !part.survives_power_cycle() {
                 *part = fresh_part.clone();
             }
         }
@@ -93,7 +93,7 @@ impl Circuit {
         let alarm_before = self.nets.alarms.next();
         let pin_mask = line.pin_mask;
         self.nets.flip(line, high);
-        for &Listener { part, placement } in &line.listeners {
+        for &LinePart { part, placement } in &line.listeners {
             let mut io = Io { now, part, placement, wiring, nets: &mut self.nets, log: &mut self.log };
             self.parts[part].inputs_changed(&mut io);
         }

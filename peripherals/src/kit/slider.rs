@@ -1,7 +1,7 @@
 //! An on-screen slider, with which the mouse sets what a sensor measures. Real parts have none.
 
 use crate::art::{Anchor, Area, Art, Color, Point};
-use crate::part::{Control, Gesture, Hotspot, Path, Track};
+use crate::part::{Control, DragPath, DragTrack, Gesture, Hotspot};
 
 /// The distance from the top of a slider to its rail.
 const RAIL_Y: f32 = 17.0;
@@ -12,7 +12,7 @@ const RAIL_MARGIN: f32 = 7.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slider {
     pub control: &'static Control,
-    pub track: Track,
+    pub track: DragTrack,
     /// The area of the rail and the caption together.
     area: Area,
 }
@@ -24,8 +24,8 @@ impl Slider {
     /// Makes a linear slider from its top left corner, whose values have `decimals` decimal places.
     pub fn new(control: &'static Control, (left, top): Point, width: f32, decimals: i32) -> Self {
         let rail_y = top + RAIL_Y;
-        let rail = Path::Line((left + RAIL_MARGIN, rail_y), (left + width - RAIL_MARGIN, rail_y));
-        Self { control, track: Track::new(rail, decimals), area: Area::new(left, top, width, Self::HEIGHT) }
+        let rail = DragPath::Line((left + RAIL_MARGIN, rail_y), (left + width - RAIL_MARGIN, rail_y));
+        Self { control, track: DragTrack::new(rail, decimals), area: Area::new(left, top, width, Self::HEIGHT) }
     }
 
     /// The hotspot with which the mouse drags the slider.
@@ -35,7 +35,7 @@ impl Slider {
 
     /// Draws the slider at a value. A part calls this from its `draw_state`.
     pub fn draw(&self, art: &mut Art, value: f64, unit: &str) {
-        let Path::Line((left, rail_y), (right, _)) = self.track.path else { return };
+        let DragPath::Line((left, rail_y), (right, _)) = self.track.path else { return };
         let (middle, _) = self.area.centre();
         let decimals = self.track.decimals.max(0) as usize;
         let caption = format!("{value:.decimals$} {unit}");

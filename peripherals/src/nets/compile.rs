@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::connections::{Branch, Connections, Role};
 use super::wiring::{
-    BranchEnd, HOST_PINS, HostLine, Island, IslandBranch, IslandDriver, Listener, Net, NetSource, Wiring,
+    BranchEnd, HOST_PINS, HostLine, Island, IslandBranch, IslandDriver, LinePart, Net, NetSource, Wiring,
 };
 
 /// The most nets in an island. Solving one takes cubic time at worst.
@@ -15,7 +15,7 @@ const MAX_ISLAND_NETS: usize = 512;
 
 /// The error that resistors and switches join more nets than can be solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooTangled {
+pub struct IslandTooLarge {
     /// The number of one of the parts in the island that is too large.
     pub part: usize,
     /// The most nets that may be joined.
@@ -40,7 +40,7 @@ struct PixelStage {
 
 impl Wiring {
     /// Merges terminals into nets, and groups the nets into islands.
-    pub fn compile(connections: &mut Connections) -> Result<Self, TooTangled> {
+    pub fn compile(connections: &mut Connections) -> Result<Self, IslandTooLarge> {
         let mut wiring = Self {
             placements: connections.placements.clone(),
             terminals: connections.terminals.clone(),
@@ -62,7 +62,7 @@ impl Wiring {
     }
 
     /// Puts every terminal on its net, and makes each net and each island when its first terminal is met.
-    fn add_terminals(&mut self, connections: &mut Connections) -> Result<(), TooTangled> {
+    fn add_terminals(&mut self, connections: &mut Connections) -> Result<(), IslandTooLarge> {
         let nodes = connections.terminal_nodes();
         let rails = connections.terminal_rails();
         let mut group_islands: BTreeMap<usize, usize> = BTreeMap::new();
@@ -89,7 +89,7 @@ impl Wiring {
     }
 
     /// Adds a net with no terminals, and returns its number. `part` is named if the net's island grows too large.
-    fn add_net(&mut self, source: NetSource, part: usize) -> Result<usize, TooTangled> {
+    fn add_net(&mut self, source: NetSource, part: usize) -> Result<usize, IslandTooLarge> {
         let net = self.nets.len();
         if let NetSource::Island(island) = source {
             if island == self.islands.len() {
@@ -98,7 +98,7 @@ impl Wiring {
             let island_nets = &mut self.islands[island].nets;
             island_nets.push(net);
             if island_nets.len() > MAX_ISLAND_NETS {
-                return Err(TooTangled { part, limit: MAX_ISLAND_NETS });
+                return Err(IslandTooLarge { part, limit: MAX_ISLAND_NETS });
             }
         }
         self.nets.push(Net { source, listeners: Vec::new(), host_pins: 0, waveform_inputs: 0, pixel_inputs: 0 });
@@ -184,7 +184,7 @@ impl Wiring {
         }
         // Settling pops the listeners from a stack, so it tells the last one first.
         let parts = net.listeners.iter().rev();
-        let listeners = parts.map(|&part| Listener { part, placement: self.placements[part] }).collect();
+        let listeners = parts.map(|&part| LinePart { part, placement: self.placements[part] }).collect();
         Some(HostLine { terminal, net: number, pin_mask: net.host_pins, listeners })
     }
 }

@@ -18,7 +18,7 @@ mod wiring;
 mod worklist;
 
 pub(crate) use alarms::Alarm;
-pub use compile::TooTangled;
+pub use compile::IslandTooLarge;
 pub(crate) use connections::{Branch, Connections, Placement};
 pub use connections::{Role, Terminal};
 pub(crate) use log::Log;
@@ -27,4 +27,4 @@ pub(crate) use solver::Solver;
 pub use state::PixelData;
 pub(crate) use state::{NetState, PendingFrame};
 pub use wiring::LoosePin;
-pub(crate) use wiring::{HOST_PINS, Listener, Wiring};
+pub(crate) use wiring::{HOST_PINS, LinePart, Wiring};

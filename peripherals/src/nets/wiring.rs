@@ -52,12 +52,12 @@ pub(crate) struct HostLine {
     /// The bit of the host's pin.
     pub pin_mask: u128,
     /// The parts to tell, in the order in which settling would tell them.
-    pub listeners: Vec<Listener>,
+    pub listeners: Vec<LinePart>,
 }
 
 /// A part that listens to a [`HostLine`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Listener {
+pub(crate) struct LinePart {
     pub part: usize,
     pub placement: Placement,
 }

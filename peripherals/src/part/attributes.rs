@@ -7,7 +7,7 @@ use crate::art::Color;
 
 /// An attribute's value as the diagram writes it. Numbers and booleans arrive as text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum AttributeValue {
     /// One string.
     Text(String),
     /// A list of strings.

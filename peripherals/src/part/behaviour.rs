@@ -17,7 +17,7 @@ pub trait Part: Any + DynClone + DynPartialEq + Debug + Send + Sync {
     /// Called when the power comes on, at time zero or after a power cycle. The inputs have their first levels.
     ///
     /// After a power cycle the part first goes back to its state at time zero, unless it
-    /// [keeps its state](Self::outlasts_power).
+    /// [keeps its state](Self::survives_power_cycle).
     fn start(&mut self, io: &mut Io) {
         self.inputs_changed(io);
     }
@@ -45,7 +45,7 @@ pub trait Part: Any + DynClone + DynPartialEq + Debug + Send + Sync {
     }
 
     /// Whether the part keeps its state through a power cycle.
-    fn outlasts_power(&self) -> bool {
+    fn survives_power_cycle(&self) -> bool {
         false
     }
 

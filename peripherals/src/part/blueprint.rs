@@ -8,7 +8,7 @@ use crate::nets::{Branch, Role};
 
 /// A pin's position on its part, and the terminal that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PinSpot {
+pub struct PinLocation {
     /// The terminal's number within its part.
     pub terminal: usize,
     /// The point at which wires end.
@@ -34,14 +34,14 @@ impl Pin {
 #[derive(Clone, Debug)]
 struct ListedPin {
     name: Cow<'static, str>,
-    spot: PinSpot,
+    spot: PinLocation,
 }
 
 /// The naming scheme of pins that are too many to list, such as a breadboard's holes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PinRule {
     /// Finds a pin by its name.
-    pub find: fn(&str) -> Option<PinSpot>,
+    pub find: fn(&str) -> Option<PinLocation>,
     /// The form of the names, for a person to read.
     pub description: &'static str,
 }
@@ -81,7 +81,7 @@ impl Blueprint {
     /// Adds a pin with a terminal of its own, and returns the terminal's number.
     pub fn pin(&mut self, name: impl Into<Cow<'static, str>>, at: Point, role: Role) -> usize {
         let terminal = self.terminal(role);
-        self.twin(name, at, terminal);
+        self.alias_pin(name, at, terminal);
         terminal
     }
 
@@ -106,8 +106,8 @@ impl Blueprint {
     }
 
     /// Adds another pin to a terminal.
-    pub fn twin(&mut self, name: impl Into<Cow<'static, str>>, at: Point, terminal: usize) {
-        self.pins.push(ListedPin { name: name.into(), spot: PinSpot { terminal, at } });
+    pub fn alias_pin(&mut self, name: impl Into<Cow<'static, str>>, at: Point, terminal: usize) {
+        self.pins.push(ListedPin { name: name.into(), spot: PinLocation { terminal, at } });
     }
 
     /// Joins two terminals, so that one net can have two roles in this part.
@@ -127,7 +127,7 @@ impl Blueprint {
     }
 
     /// Finds a pin by name. If no pin has exactly that name, upper and lower case count as the same.
-    pub fn find_pin(&self, name: &str) -> Option<PinSpot> {
+    pub fn find_pin(&self, name: &str) -> Option<PinLocation> {
         if let Some(pin) = self.pins.iter().find(|pin| pin.name == name) {
             return Some(pin.spot);
         }
@@ -139,7 +139,7 @@ impl Blueprint {
     }
 
     /// The name and the position of each pin, apart from those that are too many to list.
-    pub fn pins(&self) -> impl Iterator<Item = (&str, PinSpot)> {
+    pub fn pins(&self) -> impl Iterator<Item = (&str, PinLocation)> {
         self.pins.iter().map(|pin| (pin.name.as_ref(), pin.spot))
     }
 

@@ -3,7 +3,7 @@
 use super::control::Control;
 use crate::art::{Area, Point};
 
-/// How far a [`Path::Dial`] turns from its least value to its greatest.
+/// How far a [`DragPath::Dial`] turns from its least value to its greatest.
 pub(crate) const DIAL_DEGREES: f32 = 270.0;
 
 /// How pressing or dragging a hotspot changes its control.
@@ -14,16 +14,16 @@ pub enum Gesture {
     /// Each press flips the control between 0 and 1. The field says whether the control starts at 1.
     Toggle(bool),
     /// Each press sets the control to this value. This suits a control that [is an action](Control::is_action).
-    Nudge(f64),
+    Step(f64),
     /// The control follows the mouse while the mouse button is down.
-    Drag(Track),
+    Drag(DragTrack),
 }
 
 /// How a dragged control's value follows the mouse.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Track {
+pub struct DragTrack {
     /// The path that the mouse takes from the control's least value to its greatest.
-    pub path: Path,
+    pub path: DragPath,
     /// The number of decimal places that values are rounded to, so that recordings are readable.
     pub decimals: i32,
     /// Whether equal moves multiply the value by equal factors. The control's range must then be above zero.
@@ -32,26 +32,26 @@ pub struct Track {
     pub springs_back: bool,
 }
 
-/// The shape of a [`Track`], in the part's own coordinates.
+/// The shape of a [`DragTrack`], in the part's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Path {
+pub enum DragPath {
     /// A straight line from the first point to the second.
     Line(Point, Point),
     /// Three quarters of a turn clockwise about a point. The middle of the turn is straight up.
     Dial(Point),
 }
 
-impl Path {
+impl DragPath {
     /// How far along the path a point lies, from 0 to 1.
     fn share_at(self, (x, y): Point) -> f32 {
         let share = match self {
-            Path::Line((from_x, from_y), (to_x, to_y)) => {
+            DragPath::Line((from_x, from_y), (to_x, to_y)) => {
                 let dx = to_x - from_x;
                 let dy = to_y - from_y;
                 let projection = (x - from_x) * dx + (y - from_y) * dy;
                 projection / (dx * dx + dy * dy)
             }
-            Path::Dial((centre_x, centre_y)) => {
+            DragPath::Dial((centre_x, centre_y)) => {
                 let degrees_from_top = (x - centre_x).atan2(centre_y - y).to_degrees();
                 0.5 + degrees_from_top / DIAL_DEGREES
             }
@@ -60,9 +60,9 @@ impl Path {
     }
 }
 
-impl Track {
+impl DragTrack {
     /// Makes a linear track, whose control stays where the mouse leaves it.
-    pub const fn new(path: Path, decimals: i32) -> Self {
+    pub const fn new(path: DragPath, decimals: i32) -> Self {
         Self { path, decimals, is_logarithmic: false, springs_back: false }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::attributes::{Accepts, Attribute, Value};
+use super::attributes::{Accepts, Attribute, AttributeValue};
 use super::blueprint::Blueprint;
 use super::control::Control;
 use super::kind::Kind;
@@ -17,7 +17,7 @@ const LINE_WIDTH: usize = 120;
 
 /// The reference entry of a type of part. Its `Display` is Markdown that reads well as plain text.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ManualEntry {
     /// The part's `type` in a diagram.
     pub name: &'static str,
     /// What the part is, in a few words.
@@ -36,13 +36,13 @@ pub struct Entry {
 
 impl Kind {
     /// The entry of this type of part in the part reference.
-    pub fn entry(&self) -> Entry {
+    pub fn entry(&self) -> ManualEntry {
         let default_pins = self.pins_with(&BTreeMap::new());
         let mut pins = vec![(String::new(), default_pins)];
         for attribute in self.attributes {
             for value in values_to_try(attribute) {
                 let condition = format!(" with `{}` set to `{value}`", attribute.name);
-                let given = BTreeMap::from([(attribute.name.to_owned(), Value::Text(value))]);
+                let given = BTreeMap::from([(attribute.name.to_owned(), AttributeValue::Text(value))]);
                 let names = self.pins_with(&given);
                 let is_listed = pins.iter().any(|(_, listed)| *listed == names);
                 if !is_listed {
@@ -51,11 +51,11 @@ impl Kind {
             }
         }
         let Kind { name, about, attributes, controls, manual, .. } = *self;
-        Entry { name, about, pins, attributes, controls, manual }
+        ManualEntry { name, about, pins, attributes, controls, manual }
     }
 
     /// The names of the pins of a part that is built with the `given` attributes.
-    fn pins_with(&self, given: &BTreeMap<String, Value>) -> String {
+    fn pins_with(&self, given: &BTreeMap<String, AttributeValue>) -> String {
         let (settings, _) = Settings::new(self.attributes, given, "", Timebase { hz: 16_000_000 }, 0);
         let mut blueprint = Blueprint::default();
         match (self.build)(&settings, &mut blueprint) {
@@ -74,7 +74,7 @@ fn values_to_try(attribute: &Attribute) -> Vec<String> {
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for ManualEntry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let paragraph = format!("{}. {}", capitalised(self.about), self.manual);
         writeln!(formatter, "## {}\n", self.name)?;

@@ -14,16 +14,16 @@ mod manual;
 mod quantity;
 mod settings;
 
-pub use attributes::{Accepts, Attribute, BadAttribute, Value};
+pub use attributes::{Accepts, Attribute, AttributeValue, BadAttribute};
 pub use behaviour::{DynPartialEq, Part};
-pub use blueprint::{Blueprint, PinSpot};
+pub use blueprint::{Blueprint, PinLocation};
 pub(crate) use blueprint::{Pin, PinRule};
 pub use control::Control;
 pub(crate) use hotspot::DIAL_DEGREES;
-pub use hotspot::{Gesture, Hotspot, Path, Track};
+pub use hotspot::{DragPath, DragTrack, Gesture, Hotspot};
 pub use io::Io;
 pub use kind::{Built, Kind};
-pub use manual::Entry;
+pub use manual::ManualEntry;
 pub use quantity::parse_quantity;
 pub use settings::Settings;
 

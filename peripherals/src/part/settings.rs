@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::attributes::{Attribute, BadAttribute, Value};
+use super::attributes::{Attribute, AttributeValue, BadAttribute};
 use super::quantity::parse_quantity;
 use crate::art::Color;
 use crate::base::Timebase;
@@ -25,7 +25,7 @@ impl Settings {
     /// Checks the `given` attributes of the part `id`. Each bad value is returned, and its default is used.
     pub fn new(
         declared: &[Attribute],
-        given: &BTreeMap<String, Value>,
+        given: &BTreeMap<String, AttributeValue>,
         id: &str,
         timebase: Timebase,
         seed: u64,
@@ -86,11 +86,11 @@ impl Settings {
 }
 
 /// The text that the diagram gives an attribute, or `None` if it is missing or empty. A list has a line for each item.
-fn given_text(attribute: &Attribute, given: &BTreeMap<String, Value>) -> Option<String> {
+fn given_text(attribute: &Attribute, given: &BTreeMap<String, AttributeValue>) -> Option<String> {
     let value = given.get(attribute.name).or_else(|| given.get(&attribute.hyphenated_name()))?;
     let text = match value {
-        Value::Text(text) => text.clone(),
-        Value::List(items) => items.join("\n"),
+        AttributeValue::Text(text) => text.clone(),
+        AttributeValue::List(items) => items.join("\n"),
     };
     if text.is_empty() { None } else { Some(text) }
 }

@@ -14,7 +14,7 @@ struct Unknown {
 }
 
 /// Builds a placeholder for a part of the unknown type `type_name`, with `pins` along its lower edge.
-pub fn stand_in(type_name: &str, pins: &[&str], blueprint: &mut Blueprint) -> Box<dyn Part> {
+pub fn placeholder(type_name: &str, pins: &[&str], blueprint: &mut Blueprint) -> Box<dyn Part> {
     let short_name = type_name.strip_prefix("wokwi-").unwrap_or(type_name);
     let type_name: String = short_name.chars().take(MAX_NAME_LENGTH).collect();
     let width_for_pins = PITCH * (pins.len() + 1) as f32;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use breadbox_peripherals::art::Art;
 use breadbox_peripherals::{
-    Blueprint, Circuit, Drive, Netlist, Part, Role, Settings, Terminal, Timebase, Value, View, WiringFault, catalogue,
+    AttributeValue, Blueprint, Circuit, Drive, Netlist, Part, Role, Settings, Terminal, Timebase, View, WiringFault,
+    catalogue,
 };
 
 /// A clock of 1 GHz, so that a cycle is a nanosecond.
@@ -52,7 +53,7 @@ impl Builder {
         let mut attributes = BTreeMap::new();
         for word in words {
             let (name, value) = word.split_once('=').unwrap();
-            attributes.insert(name.to_owned(), Value::Text(value.to_owned()));
+            attributes.insert(name.to_owned(), AttributeValue::Text(value.to_owned()));
         }
         let (settings, errors) = Settings::new(kind.attributes, &attributes, id, TIMEBASE, seed);
         assert_eq!(errors, []);

@@ -129,7 +129,7 @@ impl Image {
     }
 
     /// Takes the chip and the symbols from an ELF file, if that holds the same program, and tells whether it does.
-    pub fn learn_from(&mut self, elf: Image) -> bool {
+    pub fn adopt_symbols(&mut self, elf: Image) -> bool {
         if !self.contains_program_of(&elf) {
             return false;
         }

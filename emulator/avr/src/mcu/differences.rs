@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Mcu, Setup};
+use super::{Mcu, McuConfig};
 use crate::compare::Differences;
 
 impl Mcu {
@@ -16,7 +16,7 @@ impl Mcu {
     /// listed.
     pub fn differences(&self, other: &Mcu) -> Vec<String> {
         let Self {
-            setup: Setup { chip, fuses, hz },
+            setup: McuConfig { chip, fuses, hz },
             // A cache of the chip's table.
             map: _,
             flash,

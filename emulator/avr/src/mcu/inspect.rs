@@ -15,10 +15,10 @@ pub trait Observer {
 
     /// Tells of an instruction that has run: its oscillator cycles, and any access to data space. It returns whether
     /// the run stops.
-    fn ran(&mut self, address: u32, cycles: u64, access: Option<Access>) -> bool;
+    fn after_instruction(&mut self, address: u32, cycles: u64, access: Option<Access>) -> bool;
 
     /// Tells that an interrupt is being entered. `sp` is the stack pointer before that.
-    fn interrupted(&mut self, sp: u16);
+    fn on_interrupt(&mut self, sp: u16);
 }
 
 /// What an instruction did in data space.

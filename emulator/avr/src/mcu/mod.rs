@@ -38,7 +38,7 @@ pub enum Fault {
 
 /// A type of chip, with the fuses and the oscillator that a board gives it.
 #[derive(Clone, Copy, Debug)]
-pub struct Setup {
+pub struct McuConfig {
     /// The type of chip.
     pub chip: &'static Chip,
     /// The chip's fuse and lock bytes.
@@ -67,7 +67,7 @@ enum Activity {
 /// A microcontroller with firmware in it. A clone is a complete saved state, and shares the flash.
 #[derive(Clone)]
 pub struct Mcu {
-    setup: Setup,
+    setup: McuConfig,
     map: Arc<AddressMap>,
     flash: Arc<Flash>,
     engine: Engine,
@@ -88,7 +88,7 @@ impl Mcu {
     /// A chip with `image` in its memories. It powers on when it is first run.
     ///
     /// The chip starts at address 0, and so passes over a bootloader in the image, unless the image holds nothing else.
-    pub fn new(setup: Setup, image: &Image) -> Result<Self, ImageError> {
+    pub fn new(setup: McuConfig, image: &Image) -> Result<Self, ImageError> {
         let chip = setup.chip;
         image.check_fits(chip)?;
         let mut eeprom = vec![0xff; chip.eeprom_size];

@@ -48,7 +48,7 @@ impl Mcu {
                 self.wait(until, outside);
             } else if self.interrupt_is_due() {
                 if let Some(observer) = &mut observer {
-                    observer.interrupted(self.cpu.sp);
+                    observer.on_interrupt(self.cpu.sp);
                 }
                 self.enter_interrupt(outside);
             } else if let Some(observer) = &mut observer {
@@ -160,7 +160,7 @@ impl Mcu {
             return Ok(true);
         }
         self.execute(0, outside)?;
-        Ok(observer.ran(address, self.cpu.now - start, access))
+        Ok(observer.after_instruction(address, self.cpu.now - start, access))
     }
 
     /// Runs one instruction, and more up to `until` or the next deadline.

@@ -4,13 +4,13 @@ mod event;
 mod serial;
 
 pub use event::{Call, ChipEvent};
-pub use serial::{FrameFormat, Reception, RxHandler, SerialPort};
+pub use serial::{FrameFormat, ReceiverState, RxHandler, SerialPort};
 
 use crate::pins::{Pin, PortDrive};
 
 /// The state of the pins, once the outside has settled. Sets of pins are made of [`Pin::mask`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sensed {
+pub struct PinLevels {
     /// The pins that are high.
     pub levels: u128,
     /// The pins whose voltage has changed since the last [`Outside::sense`], even if their level has not.
@@ -37,7 +37,7 @@ pub trait Outside {
     }
 
     /// Applies the drives given since the last call and whatever else is due by `time`, and gives the pins' state.
-    fn sense(&mut self, time: u64) -> Sensed;
+    fn sense(&mut self, time: u64) -> PinLevels;
 
     /// The voltage on a pin, or `None` if nothing drives it.
     fn microvolts(&self, pin: Pin) -> Option<u32>;
@@ -58,7 +58,7 @@ pub trait Outside {
     fn rx_handler(&mut self, _time: u64, _port: SerialPort, _handler: RxHandler) {}
 
     /// Tells the outside that a port's receiver has changed its state. A call to [`sense`](Self::sense) follows.
-    fn reception(&mut self, _time: u64, _port: SerialPort, _reception: Reception) {}
+    fn reception(&mut self, _time: u64, _port: SerialPort, _reception: ReceiverState) {}
 
     /// Tells the outside of something that the firmware did, which is probably a mistake.
     fn report(&mut self, _time: u64, _event: ChipEvent) {}

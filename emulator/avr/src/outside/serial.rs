@@ -42,7 +42,7 @@ impl FrameFormat {
 
 /// What a terminal needs to know to send to a serial port without losing a byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Reception {
+pub struct ReceiverState {
     /// Whether the port takes input at all.
     pub enabled: bool,
     /// The frames that the port expects on its receive pin. USB has none, and asks with

@@ -15,7 +15,7 @@ use crate::bus::{AddressMap, IoBus, Scheduler};
 use crate::cpu::Bus;
 use crate::units::Reading;
 use crate::units::system::ResetCause;
-use crate::{Chip, Fuses, Image, Mcu, NEVER, Outside, Pin, PortDrive, Sensed, Setup};
+use crate::{Chip, Fuses, Image, Mcu, McuConfig, NEVER, Outside, Pin, PinLevels, PortDrive};
 
 const HZ: u64 = 16_000_000;
 const FUSES: Fuses = Fuses { low: 0xff, high: 0xde, extended: 0xfd, lock: 0xff };
@@ -23,7 +23,7 @@ const FUSES: Fuses = Fuses { low: 0xff, high: 0xde, extended: 0xfd, lock: 0xff }
 /// A chip with these words at the start of its flash.
 fn mcu_with(chip: &'static Chip, program: &[u16]) -> Mcu {
     let bytes: Vec<u8> = program.iter().flat_map(|word| word.to_le_bytes()).collect();
-    Mcu::new(Setup { chip, fuses: FUSES, hz: HZ }, &Image::from_flash(&bytes)).unwrap()
+    Mcu::new(McuConfig { chip, fuses: FUSES, hz: HZ }, &Image::from_flash(&bytes)).unwrap()
 }
 
 /// One of `choices`, at random.
@@ -76,12 +76,12 @@ impl Outside for TestPins {
         self.driven = self.driven & !(0xff << shift) | u128::from(drive.high) << shift;
     }
 
-    fn sense(&mut self, time: u64) -> Sensed {
+    fn sense(&mut self, time: u64) -> PinLevels {
         self.history.record(time, self.driven);
         let levels = self.driven | self.held | Pin::RESET.mask();
         let touched = levels ^ self.sensed;
         self.sensed = levels;
-        Sensed { levels, touched, next_event: NEVER, needs_backtrace: false }
+        PinLevels { levels, touched, next_event: NEVER, needs_backtrace: false }
     }
 
     fn microvolts(&self, pin: Pin) -> Option<u32> {

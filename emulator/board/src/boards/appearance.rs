@@ -115,9 +115,9 @@ impl Appearance {
             let text_height = if self.has_sockets { 6.5 } else { 4.6 };
             let gap = if self.has_sockets { 7.0 } else { 4.6 };
             if y < height / 2.0 {
-                art.text(pin.label(), (x, y + gap), text_height, Anchor::Hanging, Color::WHITE);
+                art.text(pin.label(), (x, y + gap), text_height, Anchor::VerticalEnd, Color::WHITE);
             } else {
-                art.text(pin.label(), (x, y - gap), text_height, Anchor::Rising, Color::WHITE);
+                art.text(pin.label(), (x, y - gap), text_height, Anchor::VerticalStart, Color::WHITE);
             }
             return;
         }

@@ -10,7 +10,7 @@ mod part;
 mod uno;
 
 use breadbox_avr::{Chip, Fuses, Pin, SerialPort};
-use breadbox_peripherals::{Accepts, Attribute, Blueprint, Entry, Timebase};
+use breadbox_peripherals::{Accepts, Attribute, Blueprint, ManualEntry, Timebase};
 
 use self::appearance::Appearance;
 use self::header::Header;
@@ -93,15 +93,15 @@ impl Board {
     }
 
     /// Every board's entry in the manual.
-    pub fn entries() -> impl Iterator<Item = Entry> {
+    pub fn entries() -> impl Iterator<Item = ManualEntry> {
         BOARDS.iter().map(|board| board.entry())
     }
 
-    fn entry(&'static self) -> Entry {
+    fn entry(&'static self) -> ManualEntry {
         // The board is built only to learn its pins, so any clock will do.
         let mut blueprint = Blueprint::default();
         self.build(Timebase { hz: 1 }, &mut blueprint);
-        Entry {
+        ManualEntry {
             name: self.type_name,
             about: self.about,
             pins: vec![(String::new(), blueprint.describe_pins())],

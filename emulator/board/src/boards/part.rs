@@ -54,10 +54,10 @@ impl Board {
                 PinTarget::Supply => supply,
                 PinTarget::LowSupply => low_supply,
             };
-            blueprint.twin(pin.name, pin.position, terminal);
+            blueprint.alias_pin(pin.name, pin.position, terminal);
             // A diagram may call the first ground pin just `GND`.
             if pin.name == "GND.1" {
-                blueprint.twin("GND", pin.position, terminal);
+                blueprint.alias_pin("GND", pin.position, terminal);
             }
         }
         blueprint.resistor(Pin::RESET.index(), supply, RESET_PULL_UP_OHMS);

@@ -154,7 +154,7 @@ impl<'a> CircuitBuilder<'a> {
         if pins.len() > MAX_UNSUPPORTED_PINS {
             return Err(entry.place.error(format!("wires name more than {MAX_UNSUPPORTED_PINS} pins of this part")));
         }
-        Ok(catalogue::stand_in(&entry.type_name, &Vec::from_iter(pins), blueprint))
+        Ok(catalogue::placeholder(&entry.type_name, &Vec::from_iter(pins), blueprint))
     }
 
     /// Adds a part to the netlist and the layout, and returns its number.

@@ -55,7 +55,7 @@ impl Button {
     /// The value that moves the button's control away from where the diagram has it.
     pub(crate) fn pushed_value(&self) -> f64 {
         match self.gesture {
-            Gesture::Hold(value) | Gesture::Nudge(value) => value,
+            Gesture::Hold(value) | Gesture::Step(value) => value,
             Gesture::Toggle(starts_on) => f64::from(!starts_on),
             Gesture::Drag(_) => 0.0,
         }
@@ -66,7 +66,7 @@ impl Button {
         match self.gesture {
             Gesture::Hold(_) => Some(0.0),
             Gesture::Toggle(starts_on) => Some(f64::from(starts_on)),
-            Gesture::Nudge(_) | Gesture::Drag(_) => None,
+            Gesture::Step(_) | Gesture::Drag(_) => None,
         }
     }
 
@@ -75,7 +75,7 @@ impl Button {
         match self.gesture {
             // Of two buttons that push a stick opposite ways, the first keeps it.
             Gesture::Hold(value) if current.map(f64::abs) == Some(value.abs()) => None,
-            Gesture::Hold(value) | Gesture::Nudge(value) => Some(value),
+            Gesture::Hold(value) | Gesture::Step(value) => Some(value),
             Gesture::Toggle(starts_on) => {
                 let is_on = current.map_or(starts_on, |current| current != 0.0);
                 Some(f64::from(!is_on))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use breadbox_peripherals::{Entry, catalogue};
+use breadbox_peripherals::{ManualEntry, catalogue};
 
 use crate::boards::Board;
 use crate::diagnostic::{Diagnostic, Result, Severity, suggest};
@@ -14,7 +14,7 @@ const PREFIXES: [&str; 4] = ["", "wokwi-", "breadbox-", "board-"];
 ///
 /// Its `Display` is its reference page in Markdown: its pins, attributes and controls, and how it behaves.
 #[derive(Clone, Debug)]
-pub struct PartType(Entry);
+pub struct PartType(ManualEntry);
 
 impl PartType {
     /// Every supported type of part, with the boards first.

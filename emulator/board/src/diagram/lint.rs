@@ -1,6 +1,6 @@
 //! Warnings about a diagram that is sloppy, but can still run.
 
-use breadbox_peripherals::{Accepts, Attribute, BadAttribute, Value, WiringFault, catalogue};
+use breadbox_peripherals::{Accepts, Attribute, AttributeValue, BadAttribute, WiringFault, catalogue};
 
 use super::layout::Layout;
 use super::parse::{Diagram, PartEntry, WireEnd};
@@ -129,8 +129,8 @@ fn given_text(entry: &PartEntry, attribute: &Attribute) -> String {
     let in_any_spelling = entry.attributes.keys().find(|name| attribute.is_called(name));
     let value = entry.attributes.get(attribute.name).or_else(|| entry.attributes.get(in_any_spelling?));
     match value {
-        Some(Value::Text(text)) => text.clone(),
-        Some(Value::List(items)) => items.join("\n"),
+        Some(AttributeValue::Text(text)) => text.clone(),
+        Some(AttributeValue::List(items)) => items.join("\n"),
         None => String::new(),
     }
 }

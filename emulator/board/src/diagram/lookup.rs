@@ -1,6 +1,6 @@
 //! Finds parts, pins and controls by the names that a user gives. An error suggests the name that was meant.
 
-use breadbox_peripherals::{Control, Gesture, Hotspot, PinSpot, Terminal};
+use breadbox_peripherals::{Control, Gesture, Hotspot, PinLocation, Terminal};
 
 use super::layout::{Layout, PlacedPart};
 use crate::diagnostic::{Diagnostic, Result, Severity, suggest};
@@ -65,7 +65,7 @@ impl Layout {
 
 impl PlacedPart {
     /// Finds one of the part's pins. The error lists them all.
-    pub(super) fn find_pin(&self, name: &str) -> Result<PinSpot> {
+    pub(super) fn find_pin(&self, name: &str) -> Result<PinLocation> {
         self.blueprint.find_pin(name).ok_or_else(|| {
             let help = format!("its pins are {}", self.blueprint.describe_pins());
             bad_input(format!("`{}` has no pin `{name}`", self.id)).help(help)

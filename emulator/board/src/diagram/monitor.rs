@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use breadbox_avr::{FrameFormat, Reception, RxHandler, SerialPort};
+use breadbox_avr::{FrameFormat, ReceiverState, RxHandler, SerialPort};
 use breadbox_peripherals::art::Art;
 use breadbox_peripherals::{Blueprint, Drive, Io, NEVER, Part, PartEventKind, Role, Timebase};
 
@@ -75,7 +75,7 @@ pub(crate) struct SerialMonitor {
     /// The bytes that wait to be sent to the firmware.
     queue: VecDeque<u8>,
     /// The state of the receiver that the monitor sends to.
-    reception: Reception,
+    reception: ReceiverState,
     outgoing: Option<OutgoingFrame>,
     /// When the next bit is due, or the earliest start of the next frame.
     send_at: u64,
@@ -120,7 +120,7 @@ impl SerialMonitor {
             timebase,
             software_baud,
             queue: VecDeque::new(),
-            reception: Reception::default(),
+            reception: ReceiverState::default(),
             outgoing: None,
             send_at: 0,
             last_bit_at: 0,
@@ -145,7 +145,7 @@ impl SerialMonitor {
             let bit_time = (self.timebase.hz + self.software_baud / 2) / self.software_baud;
             // The second stop bit gives software the time that it needs between bytes.
             let format = FrameFormat { bit_time: bit_time.max(1), data_bits: 8, parity: None, stop_bits: 2 };
-            self.set_reception(Reception { enabled: true, format: Some(format), has_room: true }, io);
+            self.set_reception(ReceiverState { enabled: true, format: Some(format), has_room: true }, io);
             self.send_at = self.timebase.micros(SOFTWARE_START_MICROS);
         }
     }
@@ -183,7 +183,7 @@ impl SerialMonitor {
     }
 
     /// Follows a change in the receiver that the monitor sends to.
-    pub fn set_reception(&mut self, reception: Reception, io: &mut Io) {
+    pub fn set_reception(&mut self, reception: ReceiverState, io: &mut Io) {
         let format_changed = reception.format != self.reception.format;
         self.reception = reception;
         if format_changed && self.outgoing.is_none() {

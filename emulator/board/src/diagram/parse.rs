@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use breadbox_peripherals::Value;
+use breadbox_peripherals::AttributeValue;
 use breadbox_peripherals::art::Point;
 
 use crate::boards::Board;
@@ -42,7 +42,7 @@ pub(crate) struct PartEntry {
     /// The part's rotation in degrees clockwise, from 0 up to 360.
     pub rotation: f32,
     pub hidden: bool,
-    pub attributes: BTreeMap<String, Value>,
+    pub attributes: BTreeMap<String, AttributeValue>,
     /// Where each attribute's value is in the file.
     pub attribute_places: BTreeMap<String, Place>,
     /// Where a key of the part, or of its attributes, is given for the second time.
@@ -163,12 +163,12 @@ fn add_attributes(entry: &mut PartEntry, attributes: Fields) {
 }
 
 /// The text in an attribute's value. Anything else is skipped: an unsupported part's attributes may have any shape.
-fn attribute_value(node: &Node) -> Value {
+fn attribute_value(node: &Node) -> AttributeValue {
     if !node.is_list() {
-        return Value::Text(node.text().unwrap_or_default().to_owned());
+        return AttributeValue::Text(node.text().unwrap_or_default().to_owned());
     }
     let texts = node.one_or_more().iter().filter_map(|item| item.text().ok());
-    Value::List(texts.map(str::to_owned).collect())
+    AttributeValue::List(texts.map(str::to_owned).collect())
 }
 
 fn first_repeated_key(fields: Fields) -> Option<Place> {

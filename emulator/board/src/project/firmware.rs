@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use breadbox_avr::{Image, ImageError, Mcu, Setup};
+use breadbox_avr::{Image, ImageError, Mcu, McuConfig};
 
 use super::manifest::{MANIFEST, Manifest};
 use super::sketch::Sketch;
@@ -93,7 +93,7 @@ impl Firmware {
             && elf_path.exists()
         {
             let elf = Self::read(elf_path)?;
-            let is_same_program = firmware.image.learn_from(elf.image);
+            let is_same_program = firmware.image.adopt_symbols(elf.image);
             if is_same_program {
                 firmware.debug_info = elf.debug_info;
             } else {
@@ -106,7 +106,7 @@ impl Firmware {
 
     /// Makes the board's chip, clocked at `hz`, with this firmware in it.
     pub fn load(&self, board: &Board, hz: u64) -> Result<Mcu> {
-        let setup = Setup { chip: board.chip, fuses: board.fuses, hz };
+        let setup = McuConfig { chip: board.chip, fuses: board.fuses, hz };
         Mcu::new(setup, &self.image).map_err(|error| self.load_error(error, board))
     }
 

@@ -65,8 +65,8 @@ impl Painter<'_> {
         let transform = match anchor {
             Anchor::Start => at_anchor,
             Anchor::Middle => at_anchor.pre_translate(-outline.width / 2.0, 0.0),
-            Anchor::Rising => at_anchor.pre_rotate(-90.0),
-            Anchor::Hanging => at_anchor.pre_rotate(-90.0).pre_translate(-outline.width, 0.0),
+            Anchor::VerticalStart => at_anchor.pre_rotate(-90.0),
+            Anchor::VerticalEnd => at_anchor.pre_rotate(-90.0).pre_translate(-outline.width, 0.0),
             Anchor::Upright => {
                 let scale = geometry::scale_of(self.transform);
                 let unrotated = geometry::scale_and_move(scale, (at_anchor.tx, at_anchor.ty));

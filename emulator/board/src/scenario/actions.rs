@@ -82,7 +82,8 @@ pub(super) fn snapshot(value: &Node) -> Result<Action> {
     // The name becomes part of a file's name, on any system.
     let is_portable = name.chars().all(|character| character.is_alphanumeric() || "-_ ".contains(character));
     if name.is_empty() || name.len() > MAX_SNAPSHOT_NAME_BYTES || !is_portable {
-        let cause = format!("a snapshot's name is up to {MAX_SNAPSHOT_NAME_BYTES} letters, digits, spaces, `-` and `_`");
+        let cause =
+            format!("a snapshot's name is up to {MAX_SNAPSHOT_NAME_BYTES} letters, digits, spaces, `-` and `_`");
         return Err(name_node.place.error(cause));
     }
     Ok(Action::Snapshot { name: name.to_owned(), parts })

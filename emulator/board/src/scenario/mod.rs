@@ -92,7 +92,8 @@ impl Scenario {
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self {
             name: fields.read("name", Node::text)?.unwrap_or(&stem).to_owned(),
-            project: fields.read("project", |node| Ok(NamedProject { path: path_in(node)?, place: node.place.clone() }))?,
+            project: fields
+                .read("project", |node| Ok(NamedProject { path: path_in(node)?, place: node.place.clone() }))?,
             wiring,
             seed: fields.read("seed", |node| node.count(u64::MAX))?.unwrap_or(0),
             bootloader: fields.read("bootloader", path_in)?,
@@ -135,7 +136,9 @@ impl Scenario {
         let has_diagram = |folder: &&Path| files::resolve(folder, project::DIAGRAM).exists();
         let Some(nearest) = absolute.ancestors().find(has_diagram) else {
             let help = "add `project:` with the path of a project folder or a firmware file";
-            return Err(Diagnostic::in_file(self.path(), "the scenario names no project, and is not inside one").help(help));
+            return Err(
+                Diagnostic::in_file(self.path(), "the scenario names no project, and is not inside one").help(help)
+            );
         };
         Ok(files::relative(Path::new("."), nearest).into())
     }

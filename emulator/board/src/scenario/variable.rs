@@ -51,7 +51,12 @@ impl NumberType {
             "u64" => (Encoding::Unsigned, 8),
             "i64" => (Encoding::Signed, 8),
             "f32" => (Encoding::Float, 4),
-            _ => return Err(node.place.error(format!("unknown type `{name}`")).help(suggest(name, "types", TYPE_NAMES))),
+            _ => {
+                return Err(node
+                    .place
+                    .error(format!("unknown type `{name}`"))
+                    .help(suggest(name, "types", TYPE_NAMES)));
+            }
         };
         Ok(Self { encoding, bytes })
     }

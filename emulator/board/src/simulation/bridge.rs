@@ -1,6 +1,6 @@
 //! Joins the chip's pins to the circuit.
 
-use breadbox_avr::{Call, ChipEvent, Outside, Pin, PortDrive, Reception, RxHandler, Sensed, SerialPort};
+use breadbox_avr::{Call, ChipEvent, Outside, Pin, PinLevels, PortDrive, ReceiverState, RxHandler, SerialPort};
 use breadbox_peripherals::{Circuit, Drive, Io};
 use rand::Rng;
 
@@ -87,7 +87,7 @@ impl Outside for PinBridge<'_> {
         is_settled
     }
 
-    fn sense(&mut self, time: u64) -> Sensed {
+    fn sense(&mut self, time: u64) -> PinLevels {
         self.circuit().advance(time);
         if self.monitor.listens_to.is_none() {
             let decoded = self.with_monitor(time, |monitor, _| monitor.take_decoded());
@@ -99,7 +99,7 @@ impl Outside for PinBridge<'_> {
             events.add_from_parts(circuit.take_events());
         }
         events.firmware_drove_a_pin = false;
-        Sensed {
+        PinLevels {
             touched: circuit.take_host_touched(),
             levels: circuit.host_levels(),
             next_event: circuit.next_alarm(),
@@ -130,7 +130,7 @@ impl Outside for PinBridge<'_> {
         self.with_monitor(time, |monitor, _| monitor.take_queued(room))
     }
 
-    fn reception(&mut self, time: u64, port: SerialPort, reception: Reception) {
+    fn reception(&mut self, time: u64, port: SerialPort, reception: ReceiverState) {
         if self.monitor.sends_to == Some(port) {
             self.with_monitor(time, |monitor, io| monitor.set_reception(reception, io));
         }

@@ -15,7 +15,7 @@ const SHOWN_FRAMES: usize = 6;
 
 /// Something that happened in a run which the user should hear of. It may be a [`Hazard`].
 #[derive(Clone, Debug)]
-pub(super) struct Event {
+pub(super) struct RunEvent {
     /// When it happened, in cycles.
     time: u64,
     origin: Origin,
@@ -41,27 +41,27 @@ pub(super) enum Backtrace {
 
 /// The events that have yet to be told.
 #[derive(Clone, Default)]
-pub(super) struct Events {
-    pending: Vec<Event>,
+pub(super) struct RunEvents {
+    pending: Vec<RunEvent>,
     /// Whether an event has come since the chip last gave a backtrace.
     needs_backtrace: bool,
     /// Whether the chip has changed a pin since the circuit last settled. If so, it caused what the parts report.
     pub firmware_drove_a_pin: bool,
 }
 
-impl Events {
+impl RunEvents {
     pub fn add_from_chip(&mut self, time: u64, event: ChipEvent, backtrace: Backtrace) {
-        self.add(Event { time, origin: Origin::Chip(event), backtrace });
+        self.add(RunEvent { time, origin: Origin::Chip(event), backtrace });
     }
 
     pub fn add_from_parts(&mut self, events: Vec<PartEvent>) {
         for event in events {
             let backtrace = if self.firmware_drove_a_pin { Backtrace::Awaited } else { Backtrace::NotApplicable };
-            self.add(Event { time: event.time, origin: Origin::Part(event), backtrace });
+            self.add(RunEvent { time: event.time, origin: Origin::Part(event), backtrace });
         }
     }
 
-    fn add(&mut self, event: Event) {
+    fn add(&mut self, event: RunEvent) {
         self.pending.push(event);
         self.needs_backtrace = true;
     }
@@ -85,18 +85,18 @@ impl Events {
     }
 
     /// Removes the first event that is one of these hazards.
-    pub fn take_first_of(&mut self, hazards: &[Hazard]) -> Option<Event> {
+    pub fn take_first_of(&mut self, hazards: &[Hazard]) -> Option<RunEvent> {
         let index = self.pending.iter().position(|event| event.is_one_of(hazards))?;
         Some(self.pending.remove(index))
     }
 
     /// Removes the events that are none of these hazards.
-    pub fn take_all_but(&mut self, hazards: &[Hazard]) -> Vec<Event> {
+    pub fn take_all_but(&mut self, hazards: &[Hazard]) -> Vec<RunEvent> {
         self.pending.extract_if(.., |event| !event.is_one_of(hazards)).collect()
     }
 }
 
-impl Event {
+impl RunEvent {
     fn hazard(&self) -> Option<Hazard> {
         match &self.origin {
             Origin::Chip(event) => Hazard::of_chip_event(*event),

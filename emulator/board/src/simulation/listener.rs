@@ -127,17 +127,17 @@ impl Observer for Hooks<'_> {
         stops
     }
 
-    fn ran(&mut self, address: u32, cycles: u64, access: Option<Access>) -> bool {
+    fn after_instruction(&mut self, address: u32, cycles: u64, access: Option<Access>) -> bool {
         let mut stops = false;
         for hook in &mut self.0 {
-            stops |= hook.0.ran(address, cycles, access.clone());
+            stops |= hook.0.after_instruction(address, cycles, access.clone());
         }
         stops
     }
 
-    fn interrupted(&mut self, sp: u16) {
+    fn on_interrupt(&mut self, sp: u16) {
         for hook in &mut self.0 {
-            hook.0.interrupted(sp);
+            hook.0.on_interrupt(sp);
         }
     }
 }

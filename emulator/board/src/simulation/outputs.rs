@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use breadbox_peripherals::TracedLevel;
 
-use super::event::Events;
+use super::event::RunEvents;
 use super::{InputLog, Simulation};
 use crate::diagnostic::{Diagnostic, Severity};
 
@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 pub(super) struct Outputs {
     /// What the firmware has sent to the serial monitor.
     pub serial: Vec<u8>,
-    pub events: Events,
+    pub events: RunEvents,
     /// The inputs so far, if they are being recorded.
     pub input_log: Option<InputLog>,
     /// The warnings about the diagram and the firmware's files.

@@ -36,7 +36,7 @@ impl Observer for PcCounts {
         false
     }
 
-    fn ran(&mut self, address: u32, cycles: u64, _access: Option<Access>) -> bool {
+    fn after_instruction(&mut self, address: u32, cycles: u64, _access: Option<Access>) -> bool {
         let word = address as usize / 2;
         if word >= self.0.len() {
             self.0.resize(word + 1, Count::default());
@@ -46,7 +46,7 @@ impl Observer for PcCounts {
         false
     }
 
-    fn interrupted(&mut self, _sp: u16) {}
+    fn on_interrupt(&mut self, _sp: u16) {}
 }
 
 impl Listener for Profile {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use breadbox::render::Picture;
 use breadbox::{Project, Simulation};
-use breadbox_peripherals::{Accepts, Blueprint, Control, Kind, Settings, Timebase, Value, catalogue};
+use breadbox_peripherals::{Accepts, AttributeValue, Blueprint, Control, Kind, Settings, Timebase, catalogue};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
@@ -39,7 +39,7 @@ fn random_attributes(rng: &mut Rng, kind: &Kind) -> BTreeMap<String, String> {
 
 /// The pins of a part with these attributes, or `None` if it refuses them.
 fn pin_names(kind: &Kind, attributes: &BTreeMap<String, String>) -> Option<Vec<String>> {
-    let values = attributes.iter().map(|(name, text)| (name.clone(), Value::Text(text.clone()))).collect();
+    let values = attributes.iter().map(|(name, text)| (name.clone(), AttributeValue::Text(text.clone()))).collect();
     let (settings, _) = Settings::new(kind.attributes, &values, "", Timebase { hz: 16_000_000 }, 0);
     let mut blueprint = Blueprint::default();
     (kind.build)(&settings, &mut blueprint).ok()?;

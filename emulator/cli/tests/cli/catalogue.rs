@@ -11,6 +11,12 @@ fn the_reference_page_is_what_the_catalogue_prints() {
 }
 
 #[test]
+fn the_step_reference_is_what_the_table_of_steps_prints() {
+    let page = fs::read_to_string(repository().join("docs/step-reference.md")).unwrap();
+    assert!(Scratch::new().breadbox("schema --steps").clean() == page, "`make docs` writes the page anew");
+}
+
+#[test]
 fn the_list_the_page_of_a_type_and_the_schema_come_from_the_catalogue() {
     let scratch = Scratch::new();
     for (command, text) in [

@@ -169,7 +169,7 @@ impl Part for Servo {
     }
 
     /// The gears hold the horn in place while the power is off.
-    fn outlasts_power(&self) -> bool {
+    fn survives_power_cycle(&self) -> bool {
         true
     }
 

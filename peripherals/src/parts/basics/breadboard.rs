@@ -8,7 +8,7 @@
 //! diagrams.
 
 use crate::art::{Anchor, Area, Art, Color, PITCH, Point};
-use crate::part::{Blueprint, Built, Kind, Part, PinRule, PinSpot, Role};
+use crate::part::{Blueprint, Built, Kind, Part, PinLocation, PinRule, Role};
 
 /// The number of holes in a strip, which is one column of one half of the board.
 const STRIP_HOLES: usize = 5;
@@ -59,7 +59,7 @@ pub(crate) static MINI: Kind = Kind {
     build: |_, blueprint| build(MINI_SIZE, |name| MINI_SIZE.find_hole(name), blueprint),
 };
 
-fn build(board: Breadboard, find: fn(&str) -> Option<PinSpot>, blueprint: &mut Blueprint) -> Built {
+fn build(board: Breadboard, find: fn(&str) -> Option<PinLocation>, blueprint: &mut Blueprint) -> Built {
     blueprint.size = board.size;
     blueprint.is_backdrop = true;
     blueprint.roles = vec![Role::Passive; STRIPS + RAILS.len()];
@@ -104,17 +104,17 @@ impl Breadboard {
     }
 
     /// Finds a hole by its name, such as `5t.a` or `tp.1`.
-    fn find_hole(self, name: &str) -> Option<PinSpot> {
+    fn find_hole(self, name: &str) -> Option<PinLocation> {
         let (strip, hole) = name.split_once('.')?;
         if let Some(rail) = RAILS.iter().position(|rail| rail.name == strip) {
             let hole = parse_index(hole, FULL_SIZE.rail_holes)?;
-            return Some(PinSpot { terminal: STRIPS + rail, at: self.rail_hole(&RAILS[rail], hole) });
+            return Some(PinLocation { terminal: STRIPS + rail, at: self.rail_hole(&RAILS[rail], hole) });
         }
         let column = parse_index(strip.strip_suffix(['t', 'b'])?, FULL_SIZE.columns)?;
         let half = usize::from(strip.ends_with('b'));
         let &[letter @ b'a'..=b'j'] = hole.as_bytes() else { return None };
         let row = STRIP_HOLES * half + usize::from(letter - b'a') % STRIP_HOLES;
-        Some(PinSpot { terminal: 2 * column + half, at: self.strip_hole(column, row) })
+        Some(PinLocation { terminal: 2 * column + half, at: self.strip_hole(column, row) })
     }
 
     fn draw_holes(self, art: &mut Art) {

@@ -65,7 +65,7 @@ const ARROWS: [Arrow; 2] = [
 
 impl Arrow {
     fn hotspot(&self) -> Hotspot {
-        let gesture = Gesture::Nudge(self.direction.into());
+        let gesture = Gesture::Step(self.direction.into());
         Hotspot::new(Area::around(self.centre, 30.0, 20.0), "turn", gesture).with_label(self.label)
     }
 

@@ -10,7 +10,7 @@
 use super::divider::Divider;
 use crate::art::{Anchor, Area, Art, Color, MM, Point};
 use crate::kit::contact::{BOUNCE, BOUNCE_TIME, Contact};
-use crate::part::{Blueprint, Built, Control, Gesture, Hotspot, Io, Kind, Part, Path, Role, Settings, Track};
+use crate::part::{Blueprint, Built, Control, DragPath, DragTrack, Gesture, Hotspot, Io, Kind, Part, Role, Settings};
 
 pub(crate) static KIND: Kind = Kind {
     name: "wokwi-analog-joystick",
@@ -66,8 +66,8 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
 /// The hotspot that drags the stick along one axis. The control is -1 at the offset `(dx, dy)` from the centre.
 fn drag_hotspot(control: &'static str, dx: f32, dy: f32) -> Hotspot {
     let (x, y) = CENTRE;
-    let path = Path::Line((x + dx, y + dy), (x - dx, y - dy));
-    let track = Track { springs_back: true, ..Track::new(path, 3) };
+    let path = DragPath::Line((x + dx, y + dy), (x - dx, y - dy));
+    let track = DragTrack { springs_back: true, ..DragTrack::new(path, 3) };
     Hotspot::new(Area::around(CENTRE, 86.0, 86.0), control, Gesture::Drag(track))
 }
 
@@ -121,7 +121,7 @@ impl Part for Joystick {
         art.ring(CENTRE, 33.0, 1.0, Color::rgb(0x2c2f35));
         art.rectangle(Area::new(28.0, 105.0, 48.4, 7.0), 1.0, Color::PLASTIC);
         for (name, x) in PINS {
-            art.text(name, (x, 103.5), 6.0, Anchor::Rising, Color::WHITE);
+            art.text(name, (x, 103.5), 6.0, Anchor::VerticalStart, Color::WHITE);
             art.line(&[(x, 108.5), (x, 118.5)], 2.6, Color::METAL);
         }
     }

@@ -158,7 +158,7 @@ impl Part for Keypad {
         art.rectangle(Area::around((middle, 330.5), ribbon_width + 2.0, 26.0), 2.0, Color::rgb(0x16171a));
         for (name, &x) in PINS.iter().zip(pin_xs) {
             art.line(&[(x, PAD_HEIGHT), (x, 316.0)], 2.6, Color::rgb(0x5f696d));
-            art.text(name, (x, 332.0), 7.0, Anchor::Rising, Color::CAPTION);
+            art.text(name, (x, 332.0), 7.0, Anchor::VerticalStart, Color::CAPTION);
             art.rectangle(Area::around((x, PIN_Y), 5.0, 5.0), 0.5, Color::METAL);
         }
         let pad = Area::new(0.0, 0.0, width, PAD_HEIGHT);

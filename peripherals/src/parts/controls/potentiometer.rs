@@ -10,8 +10,8 @@ use super::divider::Divider;
 use crate::art::{Anchor, Area, Art, Color, MM, Point, polar};
 use crate::kit::pcb;
 use crate::part::{
-    Accepts, Attribute, Blueprint, Built, Control, DIAL_DEGREES, Gesture, Hotspot, Io, Kind, Part, Path, Role,
-    Settings, Track,
+    Accepts, Attribute, Blueprint, Built, Control, DIAL_DEGREES, DragPath, DragTrack, Gesture, Hotspot, Io, Kind, Part,
+    Role, Settings,
 };
 
 /// The greatest `value`. An ADC gives ⌊1024 × position⌋, so a position of `value` / 1023 reads `value`.
@@ -67,27 +67,27 @@ fn build_rotary(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     blueprint.size = (BOARD_SIDE, BOARD_SIDE);
     let drag_area = Area::around(KNOB, 62.0, 62.0);
     let pins = ROTARY_PINS.map(|(_, at)| at);
-    build(Path::Dial(KNOB), drag_area, pins, settings, blueprint)
+    build(DragPath::Dial(KNOB), drag_area, pins, settings, blueprint)
 }
 
 fn build_slide(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let travel = settings.number("travelLength") as f32 * MM;
     blueprint.size = (travel + 25.0 * MM, 29.0 * MM);
     let left = 12.5 * MM;
-    let path = Path::Line((left, SLOT_Y), (left + travel, SLOT_Y));
+    let path = DragPath::Line((left, SLOT_Y), (left + travel, SLOT_Y));
     let drag_area = Area::around((left + travel / 2.0, SLOT_Y), travel + 2.0 * HANDLE_WIDTH, HANDLE_HEIGHT);
     let pins = [(93.6 + travel, 43.0), (1.0, 63.0), (1.0, 43.0)];
     build(path, drag_area, pins, settings, blueprint)
 }
 
 /// Builds either potentiometer. `pins` has the positions of `GND`, `SIG` and `VCC`.
-fn build(path: Path, drag_area: Area, pins: [Point; 3], settings: &Settings, blueprint: &mut Blueprint) -> Built {
+fn build(path: DragPath, drag_area: Area, pins: [Point; 3], settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let [gnd_at, sig_at, vcc_at] = pins;
     let ground = blueprint.sensed_supply("GND", gnd_at);
     let wiper = blueprint.pin("SIG", sig_at, Role::Output);
     let supply = blueprint.sensed_supply("VCC", vcc_at);
     // Four decimal places are enough to reach every reading of the ADC.
-    let track = Track::new(path, 4);
+    let track = DragTrack::new(path, 4);
     blueprint.hotspots.push(Hotspot::new(drag_area, "position", Gesture::Drag(track)));
     let position = settings.number("value") / FULL_SCALE;
     Ok(Box::new(Potentiometer { path, divider: Divider { ground, supply }, wiper, position }))
@@ -96,7 +96,7 @@ fn build(path: Path, drag_area: Area, pins: [Point; 3], settings: &Settings, blu
 #[derive(Clone, Debug, PartialEq)]
 struct Potentiometer {
     /// The path of the knob or the handle, which also decides which of the two is drawn.
-    path: Path,
+    path: DragPath,
     divider: Divider,
     /// The terminal of `SIG`.
     wiper: usize,
@@ -116,16 +116,16 @@ impl Part for Potentiometer {
 
     fn draw_body(&self, art: &mut Art) {
         match self.path {
-            Path::Dial(_) => draw_rotary_body(art),
-            Path::Line((left, _), (right, _)) => draw_slide_body(art, left, right),
+            DragPath::Dial(_) => draw_rotary_body(art),
+            DragPath::Line((left, _), (right, _)) => draw_slide_body(art, left, right),
         }
     }
 
     fn draw_state(&self, art: &mut Art, _now: u64) {
         let position = self.position as f32;
         match self.path {
-            Path::Dial(_) => draw_knob(art, position),
-            Path::Line((left, _), (right, _)) => draw_handle(art, left + (right - left) * position),
+            DragPath::Dial(_) => draw_knob(art, position),
+            DragPath::Line((left, _), (right, _)) => draw_handle(art, left + (right - left) * position),
         }
     }
 }

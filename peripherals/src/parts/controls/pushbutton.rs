@@ -62,9 +62,9 @@ fn build(size: ButtonSize, settings: &Settings, blueprint: &mut Blueprint) -> Bu
     blueprint.size = (size.width, size.height);
     let [upper_y, lower_y] = size.leg_ys;
     let upper = blueprint.pin("1.l", (0.0, upper_y), Role::Passive);
-    blueprint.twin("1.r", (size.width, upper_y), upper);
+    blueprint.alias_pin("1.r", (size.width, upper_y), upper);
     let lower = blueprint.pin("2.l", (0.0, lower_y), Role::Passive);
-    blueprint.twin("2.r", (size.width, lower_y), lower);
+    blueprint.alias_pin("2.r", (size.width, lower_y), lower);
     let switch = blueprint.switch(upper, lower);
 
     let hotspot = Hotspot::new(size.body(), "pressed", Gesture::Hold(1.0));

@@ -71,7 +71,7 @@ impl Part for SlideSwitch {
     }
 
     /// The handle stays put. Otherwise it would be slid back after a power cycle, and bounce as the firmware reads it.
-    fn outlasts_power(&self) -> bool {
+    fn survives_power_cycle(&self) -> bool {
         true
     }
 

@@ -174,7 +174,7 @@ impl Part for Analyzer {
         }
     }
 
-    fn outlasts_power(&self) -> bool {
+    fn survives_power_cycle(&self) -> bool {
         true
     }
 

@@ -75,8 +75,8 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     if let Some(lower) = find_pin("COM.1")
         && let Some(upper) = find_pin("COM.2")
     {
-        blueprint.twin("COM.2", upper.at, 0);
-        blueprint.twin("COM", lower.at, 0);
+        blueprint.alias_pin("COM.2", upper.at, 0);
+        blueprint.alias_pin("COM", lower.at, 0);
     }
     for column in 0..LED_PINS.len() {
         blueprint.bare_leds.push([0, digits + column]);

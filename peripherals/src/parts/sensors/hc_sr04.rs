@@ -154,7 +154,7 @@ impl Part for RangeFinder {
         art.text("HC-SR04", (middle, 30.0), 8.0, Anchor::Middle, SILKSCREEN);
         for Pin { name, at: (x, y), .. } in PINS {
             pcb::header_pin(art, (x, 75.0), (x, y));
-            art.text(name, (x, 68.5), 7.0, Anchor::Rising, SILKSCREEN);
+            art.text(name, (x, 68.5), 7.0, Anchor::VerticalStart, SILKSCREEN);
         }
     }
 

@@ -11,7 +11,7 @@ use transmitter::OutgoingFrame;
 use super::shift_register::{ShiftRegister, SpiMode};
 use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::clock::NEVER;
-use crate::outside::{ChipEvent, FrameFormat, Reception, SerialPort};
+use crate::outside::{ChipEvent, FrameFormat, ReceiverState, SerialPort};
 use crate::pins::{Override, OverrideOwner, Pin};
 
 // UCSRnA. The three interrupt enables of UCSRnB are in the places of their flags.
@@ -127,7 +127,7 @@ struct Usart {
     sampler: Option<Sampler>,
     receive_buffer: ReceiveBuffer,
     /// What the outside was last told of the receiver.
-    last_reception: Option<Reception>,
+    last_reception: Option<ReceiverState>,
 }
 
 impl Usart {
@@ -278,7 +278,7 @@ impl Usart {
     }
 
     /// What a terminal needs to know of the receiver.
-    fn reception(&self, cx: &Context) -> Reception {
+    fn reception(&self, cx: &Context) -> ReceiverState {
         let system = &cx.shared.system;
         let enabled = self.control_b & RXEN != 0 && !self.is_spi();
         let mut format = self.format();
@@ -288,7 +288,7 @@ impl Usart {
         let has_room =
             if uses_interrupt { self.receive_buffer.front().is_none() } else { self.receive_buffer.has_room() };
         let is_clocked = system.runs(self.spec.clock()) && system.is_powered(self.spec.power_bit);
-        Reception { enabled, format: enabled.then_some(format), has_room: is_clocked && has_room }
+        ReceiverState { enabled, format: enabled.then_some(format), has_room: is_clocked && has_room }
     }
 }
 

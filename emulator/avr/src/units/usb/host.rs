@@ -52,7 +52,7 @@ enum Request {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Stage {
     #[default]
-    Setup,
+    McuConfig,
     Data,
     Status,
 }
@@ -197,7 +197,7 @@ impl Host {
         let next_stage = self.run_stage(endpoint);
         match next_stage {
             Err(TransactionError::Nak) => return false,
-            Ok(Stage::Setup) | Err(TransactionError::Stall) => self.finish_request(),
+            Ok(Stage::McuConfig) | Err(TransactionError::Stall) => self.finish_request(),
             Ok(stage) => self.stage = stage,
         }
         true
@@ -207,7 +207,7 @@ impl Host {
     fn run_stage(&mut self, endpoint: &mut Endpoint) -> Result<Stage, TransactionError> {
         let setup = self.setup_packet();
         match self.stage {
-            Stage::Setup => {
+            Stage::McuConfig => {
                 endpoint.setup(setup.bytes())?;
                 Ok(if setup.length > 0 { Stage::Data } else { Stage::Status })
             }
@@ -224,23 +224,23 @@ impl Host {
             // The status stage is an empty packet that goes the other way.
             Stage::Status if setup.reads() => {
                 endpoint.receive_out(&[])?;
-                Ok(Stage::Setup)
+                Ok(Stage::McuConfig)
             }
             Stage::Status => {
                 endpoint.send_in()?;
-                Ok(Stage::Setup)
+                Ok(Stage::McuConfig)
             }
         }
     }
 
     /// Whether the next transaction starts a request.
     pub fn is_between_requests(&self) -> bool {
-        self.stage == Stage::Setup
+        self.stage == Stage::McuConfig
     }
 
     /// Moves on to the next request of the enumeration.
     fn finish_request(&mut self) {
-        self.stage = Stage::Setup;
+        self.stage = Stage::McuConfig;
         if !self.answer.is_empty() {
             self.descriptors = std::mem::take(&mut self.answer);
         }

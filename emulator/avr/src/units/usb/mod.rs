@@ -10,7 +10,7 @@ use host::{CdcPort, Host};
 
 use super::{Context, Reading, Register, Signal, Unit, UnitSpec, bit_if};
 use crate::clock::{ClockSource, NEVER};
-use crate::outside::{Reception, SerialPort};
+use crate::outside::{ReceiverState, SerialPort};
 
 // The registers, by data address.
 const UHWCON: u8 = 0xd7;
@@ -287,7 +287,7 @@ impl Usb {
         let enabled = self.is_port_open();
         if self.reported_open != Some(enabled) {
             self.reported_open = Some(enabled);
-            cx.outside.reception(cx.time, SerialPort::Usb, Reception { enabled, ..Reception::default() });
+            cx.outside.reception(cx.time, SerialPort::Usb, ReceiverState { enabled, ..ReceiverState::default() });
             cx.pins_dirty = true;
         }
     }

@@ -70,7 +70,7 @@ impl Observer for Breakpoints {
         self.stop.is_some()
     }
 
-    fn ran(&mut self, _address: u32, _cycles: u64, access: Option<Access>) -> bool {
+    fn after_instruction(&mut self, _address: u32, _cycles: u64, access: Option<Access>) -> bool {
         let Some(access) = access else { return false };
         if let Some(hit) = self.watchpoints.iter().find(|watchpoint| watchpoint.is_hit_by(&access)) {
             let first_byte = hit.bytes.start.max(access.bytes.start);
@@ -79,7 +79,7 @@ impl Observer for Breakpoints {
         self.stop.is_some()
     }
 
-    fn interrupted(&mut self, sp: u16) {
+    fn on_interrupt(&mut self, sp: u16) {
         if self.single_steps || self.resumed_at.is_some() {
             self.sp_before_interrupt.get_or_insert(sp);
         }

@@ -82,10 +82,10 @@ fn build(settings: &Settings, blueprint: &mut Blueprint) -> Built {
     let dout = blueprint.terminal(Role::Output);
     for (row, name) in LEFT_PINS.into_iter().enumerate() {
         let terminal = if row == DIN { dout } else { row };
-        blueprint.twin(name, (PIN_INSET, pin_y(row)), terminal);
+        blueprint.alias_pin(name, (PIN_INSET, pin_y(row)), terminal);
     }
     // Wokwi's documentation has this name for `V+`.
-    blueprint.twin("VCC", (right_x, pin_y(SUPPLY)), SUPPLY);
+    blueprint.alias_pin("VCC", (right_x, pin_y(SUPPLY)), SUPPLY);
     Ok(Box::new(matrix))
 }
 

@@ -73,8 +73,8 @@ pub(crate) static STRIP: Kind = Kind {
         let strip = build(layout, VSS_VDD, settings, blueprint)?;
         // The supply pads are repeated at the far end, beside `DOUT`.
         let PinPositions { ground: (_, ground_y), supply: (_, supply_y), dout: (far_x, _), .. } = layout.pins();
-        blueprint.twin("VSS.2", (far_x, ground_y), GROUND);
-        blueprint.twin("VDD.2", (far_x, supply_y), SUPPLY);
+        blueprint.alias_pin("VSS.2", (far_x, ground_y), GROUND);
+        blueprint.alias_pin("VDD.2", (far_x, supply_y), SUPPLY);
         Ok(strip)
     },
 };

@@ -117,7 +117,7 @@ impl Part for Clock {
     }
 
     /// The battery keeps the time and the RAM.
-    fn outlasts_power(&self) -> bool {
+    fn survives_power_cycle(&self) -> bool {
         true
     }
 
