@@ -1,7 +1,9 @@
 //! [`Mcu::differences`], on which the comparison of engines rests, sees each kind of state and nothing else.
 
 use super::{TestPins, mcu_with};
-use crate::{ATMEGA328P, Engine, Mcu, Memory};
+use crate::chip::ATMEGA328P;
+use crate::engine::Engine;
+use crate::mcu::{Mcu, Memory};
 
 const TCNT0: u32 = 0x46;
 const TWAR: u32 = 0xba;

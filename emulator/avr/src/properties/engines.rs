@@ -5,7 +5,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::programs::{ProgramBuilder, program};
 use super::{TestPins, mcu_with, pick};
-use crate::{ATMEGA328P, ATMEGA2560, Engine, Pin};
+use crate::chip::{ATMEGA328P, ATMEGA2560};
+use crate::engine::Engine;
+use crate::pins::Pin;
 
 /// The pins that change while a program runs.
 const INPUTS: [&str; 6] = ["PB0", "PB3", "PD2", "PD3", "PD4", "PD7"];

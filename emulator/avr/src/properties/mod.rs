@@ -12,10 +12,15 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::bus::{AddressMap, IoBus, Scheduler};
+use crate::chip::{Chip, Fuses};
+use crate::clock::NEVER;
 use crate::cpu::Bus;
+use crate::image::Image;
+use crate::mcu::{Mcu, McuConfig};
+use crate::outside::{Outside, PinLevels};
+use crate::pins::{Pin, PortDrive};
 use crate::units::Reading;
 use crate::units::system::ResetCause;
-use crate::{Chip, Fuses, Image, Mcu, McuConfig, NEVER, Outside, Pin, PinLevels, PortDrive};
 
 const HZ: u64 = 16_000_000;
 const FUSES: Fuses = Fuses { low: 0xff, high: 0xde, extended: 0xfd, lock: 0xff };

@@ -5,7 +5,8 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{PinHistory, TestBench, pick};
 use crate::bus::Target;
-use crate::{ATMEGA32U4, ATMEGA328P, ATMEGA2560, Chip, Pin};
+use crate::chip::{ATMEGA32U4, ATMEGA328P, ATMEGA2560, Chip};
+use crate::pins::Pin;
 
 /// What can be seen of a chip at one moment.
 #[derive(PartialEq)]

@@ -7,7 +7,8 @@ use rand_pcg::Pcg64Mcg;
 
 use super::ticking_timer::TickingTimer;
 use super::{PinHistory, TestBench, pick};
-use crate::{ATMEGA2560, Pin};
+use crate::chip::ATMEGA2560;
+use crate::pins::Pin;
 
 // Data addresses.
 const DDRB: u16 = 0x24;

@@ -8,7 +8,15 @@ const INTRODUCTION: &str = "\
 
 These are the steps of a [scenario](scenarios.md). `breadbox schema --steps` prints this page.
 
-Where a step's value can be written in several ways, each is on a line of its own. Keys in [brackets] may be left out.
+Where a step's value can be written in several ways, each is on a line of its own. Braces show a value that has keys,
+and square brackets a key that may be left out. So `press` can be written in both of these ways:
+
+```yaml
+steps:
+  - press: button
+  - press: { part-id: button, for: 1s }
+```
+
 A part's [text view](parts.md#text-views) is what it shows, written as text.
 ";
 
@@ -46,7 +54,10 @@ fn describe_form(form: &Form) -> String {
     match form {
         Form::Nothing => "none".to_owned(),
         Form::Bare(shape) => describe_shape(*shape).to_owned(),
-        Form::Keys(keys) => keys.iter().map(describe_key).collect::<Vec<_>>().join(", "),
+        Form::Keys(keys) => {
+            let keys: Vec<String> = keys.iter().map(describe_key).collect();
+            format!("{{ {} }}", keys.join(", "))
+        }
     }
 }
 
