@@ -165,31 +165,59 @@ impl Mcu {
 
     /// Runs one instruction, and more up to `until` or the next deadline.
     fn execute(&mut self, until: u64, outside: &mut dyn Outside) -> Result<(), Fault> {
-        let cpu = &mut *self.cpu;
-        let flash = &*self.flash;
-        if self.lpm_row.as_ref().is_some_and(|row| cpu.now >= row.until) {
+        if self.lpm_row.as_ref().is_some_and(|row| self.cpu.now >= row.until) {
             self.lpm_row = None;
         }
-        let checks_due = self.checks.set_watchpoints(cpu, flash, self.setup.chip, &self.scheduler.shared.ports);
-        let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
-
-        let trap = if let Some(row) = &self.lpm_row {
-            step::run_instruction(cpu, &mut io, flash.code(), &row.bytes)
-        } else if self.engine == Engine::Step || self.rx_drop_detector.is_some() {
-            step::run_instruction(cpu, &mut io, flash.code(), flash.bytes())
+        let trap = if self.lpm_row.is_some() || self.rx_drop_detector.is_some() {
+            self.run_steps(0, outside)
+        } else if self.engine == Engine::Step {
+            self.run_steps(until, outside)
         } else {
-            let limit = until.min(checks_due).min(io.deadline(cpu.interrupts_enabled()));
-            if self.skipper.next_attempt <= cpu.now && cpu.now < limit {
-                self.skipper.run(cpu, &mut io, flash, limit);
-                return Ok(());
-            }
-            Batch::run(cpu, &mut io, flash.code(), flash.bytes(), limit.min(self.skipper.next_attempt))
+            self.run_batch(until, outside)
         };
         match trap {
             Some(Trap::Start) => self.run_address_zero(outside),
             Some(trap) => self.run_trap(trap, outside),
             None => Ok(()),
         }
+    }
+
+    /// Runs one instruction at a time, and looks after each for anything that the run loop has to deal with.
+    #[inline(never)]
+    fn run_steps(&mut self, until: u64, outside: &mut dyn Outside) -> Option<Trap> {
+        let cpu = &mut *self.cpu;
+        let flash = &*self.flash;
+        let lpm_bytes = self.lpm_row.as_ref().map_or(flash.bytes(), |row| &row.bytes);
+        let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
+        loop {
+            self.checks.set_watchpoints(cpu, flash, self.setup.chip, &io.scheduler.shared.ports);
+            let trap = step::run_instruction(cpu, &mut io, flash.code(), lpm_bytes);
+            let scheduler = &*io.scheduler;
+            let needs_run_loop = trap.is_some()
+                || cpu.now >= until
+                || cpu.now >= scheduler.next_event()
+                || scheduler.exit_requested
+                || !cpu.watchpoints.hits.is_empty()
+                || (scheduler.shared.interrupts.pending != 0 && cpu.interrupts_enabled());
+            if needs_run_loop {
+                return trap;
+            }
+        }
+    }
+
+    /// Runs instructions up to `until` or the next deadline, or has the skipper look for a loop that waits.
+    #[inline]
+    fn run_batch(&mut self, until: u64, outside: &mut dyn Outside) -> Option<Trap> {
+        let cpu = &mut *self.cpu;
+        let flash = &*self.flash;
+        let checks_due = self.checks.set_watchpoints(cpu, flash, self.setup.chip, &self.scheduler.shared.ports);
+        let mut io = IoBus { map: &self.map, scheduler: &mut self.scheduler, outside };
+        let limit = until.min(checks_due).min(io.deadline(cpu.interrupts_enabled()));
+        if self.skipper.next_attempt <= cpu.now && cpu.now < limit {
+            self.skipper.run(cpu, &mut io, flash, limit);
+            return None;
+        }
+        Batch::run(cpu, &mut io, flash.code(), flash.bytes(), limit.min(self.skipper.next_attempt))
     }
 
     /// Tells the checks that the CPU has come to address 0, and runs the instruction there.

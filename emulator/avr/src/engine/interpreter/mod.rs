@@ -58,6 +58,7 @@ impl<'a, B: Bus> Batch<'a, B> {
     }
 
     /// Runs `op` as if it were the instruction at the program counter, which it leaves unwrapped.
+    #[inline(always)]
     pub fn run_op(cpu: &'a mut Cpu, bus: &'a mut B, op: Op, flash: &[u8]) -> Option<Trap> {
         let mut batch = Self::new(cpu, bus, 0);
         let trap = batch.execute(&op, flash);
