@@ -13,10 +13,10 @@ pub use self::duration::parse_duration;
 pub(crate) use self::duration::{seconds, written};
 pub(crate) use self::json::parse as parse_json;
 pub(crate) use self::node::{Fields, Node};
-pub(crate) use self::size::Size;
+pub(crate) use self::size::{MAX_VALUES, Size};
 pub(crate) use self::text::{decode, has_byte_order_mark};
 pub(crate) use self::toml::parse as parse_toml;
-pub(crate) use self::yaml::{parse as parse_yaml, quoted, scalar};
+pub(crate) use self::yaml::{MAX_LOOKAHEAD, parse as parse_yaml, quoted, scalar};
 use crate::diagnostic::Result;
 
 /// The limit on the size of a text file.

@@ -7,7 +7,7 @@ use crate::diagnostic::{Place, Result};
 
 /// The limit on the values in a file, counting keys, lists and maps. A limit on bytes is not enough, since a value
 /// takes far more memory than the two bytes that can spell it.
-pub(super) const MAX_VALUES: u64 = 1_000_000;
+pub(crate) const MAX_VALUES: u64 = 1_000_000;
 
 /// An amount of input, with aliases and includes written out.
 #[derive(Clone, Copy, Debug, Default)]

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Place, Result, Source};
 
 /// The limit on the values that the parser reads ahead. It buffers all that is between brackets for as long as that
 /// could turn out to be a key.
-const MAX_LOOKAHEAD: u32 = 200_000;
+pub(crate) const MAX_LOOKAHEAD: u32 = 200_000;
 /// The parser's number for the anchor of a value that has none.
 const NO_ANCHOR: usize = 0;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Scenario, SnapshotStore, Writer};
+use super::{SnapshotStore, Writer};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files;
 use crate::project::Project;
@@ -24,21 +24,17 @@ pub fn save_recording(simulation: &Simulation, path: impl AsRef<Path>, project: 
     log.push(LogEntry { time: end, what: Logged::Snapshot { name: "end".into(), text: simulation.snapshot(&[])? } });
 
     let name = format!("A recorded run of {}", project.name());
-    let text = Writer::new(&name, project, seed, path).finish(&log, end)?;
-    files::write_atomically(path, text.as_bytes())?;
+    let written = Writer::new(&name, project, seed, path).finish(&log, end)?;
+    files::write_atomically(path, written.text.as_bytes())?;
     let store = SnapshotStore::at(path);
     for entry in &log {
         if let Logged::Snapshot { name, text } = &entry.what {
             store.store(name, text)?;
         }
     }
-    check_limits(path, &text)
-}
-
-/// Holds a saved recording to the limits on a scenario's size, which only the reader of scenarios knows in full.
-fn check_limits(path: &Path, text: &str) -> Result<()> {
-    match Scenario::from_text(path, text) {
-        Ok(_) => Ok(()),
-        Err(error) => Err(error.help("the recording is saved, but only a shorter one can be replayed")),
+    if !written.is_within_limits {
+        let help = "the recording is saved, but only a shorter one can be replayed";
+        return Err(Diagnostic::in_file(path, "the file passes the limit on a scenario's size").help(help));
     }
+    Ok(())
 }

@@ -74,7 +74,7 @@ impl<'a> Monkey<'a> {
         let end = length(&taps) + Duration::from_millis(wait.as_millis() as u64) + MARGIN;
         let mut writer = Writer::new(&format!("Found by the monkey: {}", failure.kind), self.project, seed, path);
         writer.fail_on_restart_and(self.fail_texts);
-        let scenario = writer.finish(&inputs(&taps, &self.buttons), end)?;
+        let scenario = writer.finish(&inputs(&taps, &self.buttons), end)?.text;
         Ok(Some(Finding { cause: failure.cause, presses: taps.len(), scenario }))
     }
 
