@@ -127,6 +127,14 @@ fn a_listener_fails_a_free_run_and_a_scenario_with_its_own_error() {
 }
 
 #[test]
+fn a_stop_does_not_hide_the_error_of_another_listener() {
+    let mut simulation = Scratch::doorbell_project().start();
+    let mut stopper = AtSerial(Ok(Flow::Stop));
+    let outcome = Runner::new(&mut simulation).listen(&mut stopper).listen(&mut AtSerial(Err(disk_full()))).run();
+    assert_eq!(outcome, Err(disk_full()));
+}
+
+#[test]
 fn a_scenario_tells_whether_it_finished_or_was_stopped() {
     let start = Scratch::doorbell_project().start();
     let steps = scenario("{name: first, delay: 50ms}, {name: second, delay: 50ms}");
@@ -145,7 +153,7 @@ fn a_scenario_that_takes_no_time_still_delivers_its_warnings() {
     let scratch = Scratch::idle_project();
     scratch.diagram(&["uno arduino-uno", "led led"], &["uno:3 led:A", "led:C uno:GND"]);
     let mut log = Log::default();
-    scenario("reset").run(Runner::new(&mut scratch.start()).listen(&mut log)).unwrap();
+    assert_eq!(scenario("reset").run(Runner::new(&mut scratch.start()).listen(&mut log)), Ok(Ending::Finished));
     assert_eq!(log.warnings, scratch.start().take_warnings());
     assert_eq!(log.warnings.len(), 1);
 }
@@ -240,9 +248,34 @@ fn inputs_that_a_listener_applies_are_recorded_and_replay_to_the_same_state() {
     let recording = Scenario::open(scratch.path("play.yaml")).unwrap();
     let mut replayed = recording.project().unwrap().start(recording.seed()).unwrap();
     let mut verifier = Verifier { store: SnapshotStore::of(&recording), count: 0 };
-    recording.run(Runner::new(&mut replayed).listen(&mut verifier)).unwrap();
+    assert_eq!(recording.run(Runner::new(&mut replayed).listen(&mut verifier)), Ok(Ending::Finished));
     assert_eq!(verifier.count, 1);
     assert_same_state(&replayed, &played, "a replay and its original");
+}
+
+#[test]
+fn a_recording_is_too_long_exactly_when_the_reader_finds_it_so() {
+    let scratch = Scratch::doorbell_project();
+    let project = scratch.project();
+    let mut simulation = project.start(0).unwrap();
+    simulation.start_recording();
+    // Of the million values that a file may have, the top level takes 11, these three steps 3 + 9 + 1, and the last
+    // snapshot 3. Each list of bytes takes 3 more than its length.
+    simulation.run_for(millis(1)).unwrap();
+    simulation.press("go").unwrap();
+    simulation.reset();
+    for _ in 0..9 {
+        simulation.write_serial(&vec![0xff; 100_000 - 3]);
+    }
+    simulation.write_serial(&vec![0xff; 100_000 - 3 - 27]);
+    let path = scratch.path("long.yaml");
+    save_recording(&simulation, &path, &project, 0).unwrap();
+    Scenario::open(&path).unwrap();
+
+    simulation.reset();
+    let error = save_recording(&simulation, &path, &project, 0).unwrap_err();
+    assert!(error.to_string().contains("the recording is saved"), "{error}");
+    assert!(Scenario::open(&path).unwrap_err().cause().contains("1000000 values"));
 }
 
 /// Fails a scenario at a snapshot that is not as stored.
@@ -267,7 +300,7 @@ fn an_input_that_the_board_cannot_take_is_refused() {
         press("nothing", 1.0),
         press("go", 2.0),
         Input::Eeprom(vec![0; 1023]),
-        Input::Memory { address: 0x8000, bytes: vec![0] },
+        Input::Memory { address: 0x7fff, bytes: vec![0; 2] },
         Input::Memory { address: u32::MAX, bytes: vec![0; 2] },
     ] {
         let mut simulation = start.clone();

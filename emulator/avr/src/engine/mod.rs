@@ -13,6 +13,7 @@ pub(crate) use interpreter::Batch;
 
 /// How instructions are run. Both engines give the same events, and the same state wherever they stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Engine {
     /// Runs from one deadline to the next, and skips loops that only wait for it.
     #[default]

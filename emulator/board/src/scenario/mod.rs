@@ -172,8 +172,7 @@ impl Scenario {
     /// Runs the steps on a simulation. Every part, pin, control and variable that they name is checked first.
     pub fn play(&self, simulation: &mut Simulation, audience: &mut dyn Audience) -> Result<()> {
         let mut listener = AudienceListener(audience);
-        self.run(Runner::for_serial_only(simulation).listen(&mut listener))?;
-        Ok(())
+        self.run(Runner::for_serial_only(simulation).listen(&mut listener)).map(drop)
     }
 
     /// Runs the steps as [`play`](Self::play) does, for the listeners of a runner.

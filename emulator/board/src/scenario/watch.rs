@@ -76,7 +76,7 @@ impl Watcher<'_> {
         let now = simulation.elapsed();
         let view = simulation.view(&self.watch.part.text)?;
         if has_been_lit(&view, &self.view) {
-            if self.last_lit.is_none_or(|then| now - then > LONGEST_FLICKER) {
+            if self.last_lit.is_none_or(|then| now.saturating_sub(then) > LONGEST_FLICKER) {
                 self.blinks += 1;
             }
             self.last_lit = Some(now);
@@ -93,7 +93,7 @@ impl Watcher<'_> {
     pub fn unmet_goal(&self, now: Duration) -> Option<String> {
         let id = &self.watch.part.text;
         match self.watch.goal {
-            Goal::Stable(time) if now - self.last_changed < time => {
+            Goal::Stable(time) if now.saturating_sub(self.last_changed) < time => {
                 Some(format!("`{id}` has not stood still for {time:?}"))
             }
             Goal::Blinks { count, .. } if self.blinks != count => {

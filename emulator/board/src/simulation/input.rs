@@ -18,7 +18,7 @@ pub(crate) const PRESSED: &str = "pressed";
 /// Firmware is given this long to set its pins up, before one that floats is reported.
 const SETUP_TIME: Duration = Duration::from_millis(100);
 
-/// One thing that is done to a board, by [`Simulation::apply`]. None takes any time.
+/// One thing that is done to a board, by [`Simulation::apply`]. No input takes simulated time.
 ///
 /// A project, a seed and these inputs with their times decide a run completely.
 #[derive(Clone, Debug, PartialEq)]
@@ -220,15 +220,17 @@ impl Simulation {
         self.write_memory(EEPROM_BASE, image)
     }
 
-    /// Writes bytes until one falls outside the memory, which is an error.
+    /// Writes all of the bytes, or none if one would fall outside the memory.
     fn write_memory(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
+        let room = self.read_memory(address, bytes.len()).len();
+        if room < bytes.len() {
+            let cause = format!("the chip has no memory at {:#x}", address + room as u32);
+            return Err(Diagnostic::new(Severity::BadInput, cause));
+        }
         let (memory, start) = memory_at(address);
         let (mcu, mut bridge) = self.split();
-        for (&byte, offset) in bytes.iter().zip(0..) {
-            if mcu.poke(memory, start + offset, byte, &mut bridge).is_none() {
-                let cause = format!("the chip has no memory at {:#x}", address + offset);
-                return Err(Diagnostic::new(Severity::BadInput, cause));
-            }
+        for (&byte, at) in bytes.iter().zip(start..) {
+            mcu.poke(memory, at, byte, &mut bridge);
         }
         Ok(())
     }

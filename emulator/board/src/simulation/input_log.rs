@@ -26,7 +26,7 @@ pub(crate) enum Logged {
 
 impl Simulation {
     /// Keeps every [`Input`] from now on, for [`save_recording`](crate::scenario::save_recording). Call it before any
-    /// time passes.
+    /// time passes. No step can write to the chip's memory or registers, so a run with such an input cannot be saved.
     pub fn start_recording(&mut self) {
         self.outputs.input_log = Some(InputLog::new());
     }

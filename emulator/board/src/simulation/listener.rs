@@ -28,7 +28,8 @@ pub enum Flow {
 /// After each slice of simulated time, every listener gets the slice's outputs and then a call to
 /// [`watch`](Self::watch). If the run goes on, each then gets its [`turn`](Self::turn), in the runner's order.
 ///
-/// A method that returns an error ends the run with that error. The first error or [`Flow::Stop`] stands.
+/// A method that returns an error ends the run with that error. The first error stands, even if another listener
+/// answers [`Flow::Stop`] to the same slice.
 pub trait Listener {
     /// A simulated time after `now` at which a slice is to end exactly, such as that of the next frame.
     fn next_due(&self, _now: Duration) -> Option<Duration> {
@@ -55,12 +56,12 @@ pub trait Listener {
         Ok(Flow::Continue)
     }
 
-    /// A look at the board after a slice. It is called even after the slice that ends the run.
+    /// Lets the listener read the board after each slice, even after the one that ends the run.
     fn watch(&mut self, _simulation: &Simulation) -> Result<Flow> {
         Ok(Flow::Continue)
     }
 
-    /// A chance to act on the board before the next slice.
+    /// Lets the listener act on the board before the next slice.
     fn turn(&mut self, _simulation: &mut Simulation) -> Result<Flow> {
         Ok(Flow::Continue)
     }
@@ -77,6 +78,9 @@ pub trait Listener {
 
     /// The firmware has crashed, or met a hazard that it is to fail on. A listener that answers `true` takes the
     /// failure over, and the run does not end with it. During a scenario nobody is asked: the scenario fails.
+    ///
+    /// No time passes for firmware that has crashed. A listener that takes a crash over must reset or replace the
+    /// simulation, or hold or stop the run; otherwise it is offered the same crash for ever.
     fn handles_failure(&mut self, _failure: &Diagnostic, _simulation: &mut Simulation) -> bool {
         false
     }

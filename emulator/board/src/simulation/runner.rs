@@ -14,6 +14,7 @@ const MAX_SLICE: Duration = Duration::from_millis(10);
 /// How a run ended that did not fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[must_use = "a scenario that was stopped has not made all of its checks"]
 pub enum Ending {
     /// The scenario has played its last step.
     Finished,
@@ -74,7 +75,7 @@ pub struct Runner<'a> {
     listeners: Vec<&'a mut dyn Listener>,
     /// Whether outputs other than serial bytes are handed on, or left in the simulation for its owner to take.
     takes_all_outputs: bool,
-    /// The first stop or error of a listener, until it has ended the run.
+    /// The first error of a listener, or else a stop, until it has ended the run.
     interruption: Option<Interruption>,
 }
 
@@ -108,19 +109,18 @@ impl<'a> Runner<'a> {
     /// Runs until a listener stops it. It fails if a listener does, or if the firmware does and no listener
     /// [handles that](Listener::handles_failure).
     pub fn run(&mut self) -> Result<()> {
-        let mut progress = self.attend();
+        let mut progress = self.notify_listeners();
         while progress.is_ok() {
             progress = self.run_free_slice();
         }
-        self.finish(ending_of(progress))?;
-        Ok(())
+        self.finish(ending_of(progress)).map(drop)
     }
 
     /// Calls the listeners as after a slice, with no time passing, and tells whether the run goes on.
     ///
     /// Before a scenario, this lets them see the warnings about the diagram, and lets a debugger attach.
     pub fn call_listeners(&mut self) -> Result<Flow> {
-        match self.attend() {
+        match self.notify_listeners() {
             Ok(()) => Ok(Flow::Continue),
             Err(interruption) => interruption.into_result().map(|_| Flow::Stop),
         }
@@ -131,11 +131,10 @@ impl<'a> Runner<'a> {
         self.deliver_outputs();
         let delivered = ending_of(self.check_interruption());
         let ending = outcome?;
-        delivered?;
-        Ok(ending)
+        delivered.and(Ok(ending))
     }
 
-    fn attend(&mut self) -> Progress {
+    fn notify_listeners(&mut self) -> Progress {
         self.deliver_outputs();
         self.give_turns()
     }
@@ -143,13 +142,13 @@ impl<'a> Runner<'a> {
     fn run_free_slice(&mut self) -> Progress {
         let slice = self.run_slice(MAX_SLICE, StopOn::Time);
         if let Some(failure) = slice.failure {
-            self.offer(failure)?;
+            self.offer_failure(failure)?;
         }
         self.give_turns()
     }
 
     /// Asks the listeners in turn to take a failure over. It is an error if none does.
-    fn offer(&mut self, failure: Diagnostic) -> Result<()> {
+    fn offer_failure(&mut self, failure: Diagnostic) -> Result<()> {
         for listener in &mut self.listeners {
             if listener.handles_failure(&failure, self.simulation) {
                 return Ok(());
@@ -227,12 +226,15 @@ impl<'a> Runner<'a> {
     /// Makes a call to every listener, even after one has ended the run, so that none misses its last outputs.
     fn tell_all(&mut self, mut call: impl FnMut(&mut dyn Listener, &mut Simulation) -> Result<Flow>) {
         for listener in &mut self.listeners {
-            let interruption = match call(*listener, self.simulation) {
-                Ok(Flow::Stop) => Interruption::Stopped,
-                Ok(Flow::Continue | Flow::Hold | Flow::Jumped) => continue,
-                Err(error) => Interruption::ListenerFailed(error),
-            };
-            self.interruption.get_or_insert(interruption);
+            let answer = call(*listener, self.simulation);
+            match (answer, &self.interruption) {
+                // An error replaces a stop, or the run would pass although a listener has failed.
+                (Err(error), None | Some(Interruption::Stopped)) => {
+                    self.interruption = Some(Interruption::ListenerFailed(error));
+                }
+                (Ok(Flow::Stop), None) => self.interruption = Some(Interruption::Stopped),
+                _ => {}
+            }
         }
     }
 

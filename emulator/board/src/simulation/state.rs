@@ -65,16 +65,19 @@ impl State {
 
         let mut lines = mcu.differences(&other.mcu);
         lines.extend(circuit.differences(&other.outside.circuit, part_name));
-        lines.extend(difference("analog noise", analog_noise, &other.outside.analog_noise));
-        lines.extend(difference("reported events", reported, &other.outside.reported));
-        lines.extend(difference("elapsed time", elapsed, &other.elapsed));
-        lines.extend(difference("controls", controls, &other.controls));
-        lines.extend(difference("expected starts", starts_expected, &other.starts_expected));
-        lines.extend(difference("fatal hazards", fatal_hazards, &other.fatal_hazards));
+        compare(&mut lines, "analog noise", analog_noise, &other.outside.analog_noise);
+        compare(&mut lines, "reported events", reported, &other.outside.reported);
+        compare(&mut lines, "elapsed time", elapsed, &other.elapsed);
+        compare(&mut lines, "controls", controls, &other.controls);
+        compare(&mut lines, "expected starts", starts_expected, &other.starts_expected);
+        compare(&mut lines, "fatal hazards", fatal_hazards, &other.fatal_hazards);
         lines
     }
 }
 
-fn difference<T: PartialEq + Debug>(name: &str, own: &T, other: &T) -> Option<String> {
-    (own != other).then(|| format!("{name}: {own:?} and {other:?}"))
+/// Adds a line if two values differ.
+fn compare<T: PartialEq + Debug>(lines: &mut Vec<String>, name: &str, own: &T, other: &T) {
+    if own != other {
+        lines.push(format!("{name}: {own:?} and {other:?}"));
+    }
 }

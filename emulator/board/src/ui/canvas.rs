@@ -68,11 +68,13 @@ impl Layer {
     }
 
     fn width(&self) -> u32 {
-        self.panel.as_ref().map_or(0, |panel| panel.size().0)
+        let (width, _) = self.panel.as_ref().map_or((0, 0), Panel::size);
+        width
     }
 
     fn height(&self) -> u32 {
-        self.panel.as_ref().map_or(0, |panel| panel.size().1)
+        let (_, height) = self.panel.as_ref().map_or((0, 0), Panel::size);
+        height
     }
 
     fn draw(&self, frame: &mut Frame, x: u32, y: u32) {
@@ -188,12 +190,19 @@ impl Canvas {
             Some(Overlay::Error(text)) => self.overlay.set(wrap(text, columns), 0, ERROR_COLOR),
             None => self.overlay.set(Vec::new(), 0, 0),
         };
-        let pointed_at = match (&self.picture, scene.mouse) {
-            (Some(picture), Some((x, y))) => picture.describe(simulation, x, y),
-            _ => None,
-        };
-        changed |= self.tooltip.set(Vec::from_iter(pointed_at), 0, TOOLTIP_COLOR);
+        changed |= self.tooltip.set(self.tooltip_lines(simulation, scene.mouse), 0, TOOLTIP_COLOR);
         changed
+    }
+
+    /// A line about the pin or the wire under the mouse, or no line.
+    fn tooltip_lines(&self, simulation: &Simulation, mouse: Option<Point>) -> Vec<String> {
+        if let Some(picture) = &self.picture
+            && let Some((x, y)) = mouse
+            && let Some(line) = picture.describe(simulation, x, y)
+        {
+            return vec![line];
+        }
+        Vec::new()
     }
 
     fn update_picture(&mut self, simulation: &Simulation, width: u32, height: u32) -> Result<bool> {

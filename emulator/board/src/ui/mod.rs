@@ -135,7 +135,7 @@ impl Ui {
         self.has_crashed = true;
     }
 
-    /// Goes on with a new simulation, which may have another diagram.
+    /// Goes on with a new simulation, which may have another diagram. Call it before any other method is given that one.
     pub fn switch_to(&mut self, simulation: &Simulation) {
         self.presses = Presses::new(simulation.buttons());
         self.history = History::default();
@@ -173,7 +173,9 @@ impl Ui {
         }
         let mut requests = Vec::new();
         for event in events {
-            requests.extend(self.handle_event(event, simulation));
+            if let Some(request) = self.handle_event(event, simulation) {
+                requests.push(request);
+            }
         }
         if self.user_leads() {
             let drag = self.mouse.move_dragged_part(self.canvas.picture(), simulation)?;

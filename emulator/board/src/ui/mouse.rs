@@ -23,10 +23,12 @@ impl Mouse {
 
     pub fn move_to(&mut self, position: Option<Point>, picture: Option<&mut Picture>) {
         if self.is_panning
-            && let (Some(picture), Some(from), Some(to)) = (picture, self.position, position)
-            && from != to
+            && let Some(picture) = picture
+            && let Some((from_x, from_y)) = self.position
+            && let Some((to_x, to_y)) = position
+            && position != self.position
         {
-            picture.pan(to.0 - from.0, to.1 - from.1);
+            picture.pan(to_x - from_x, to_y - from_y);
         }
         self.position = position;
     }
@@ -51,7 +53,9 @@ impl Mouse {
 
     /// Magnifies the board about the mouse.
     pub fn zoom(&self, factor: f32, picture: Option<&mut Picture>) {
-        if let (Some(picture), Some((x, y))) = (picture, self.position) {
+        if let Some(picture) = picture
+            && let Some((x, y)) = self.position
+        {
             picture.zoom(factor, x, y);
         }
     }
@@ -62,12 +66,14 @@ impl Mouse {
         picture: Option<&Picture>,
         simulation: &mut Simulation,
     ) -> Result<Option<&Drag>> {
-        if !self.is_down
-            && let Some(drag) = self.drag.take()
-        {
+        let released = if self.is_down { None } else { self.drag.take() };
+        if let Some(drag) = released {
             drag.release(simulation)?;
         }
-        if let (Some(drag), Some(picture), Some((x, y))) = (&self.drag, picture, self.position) {
+        if let Some(drag) = &self.drag
+            && let Some(picture) = picture
+            && let Some((x, y)) = self.position
+        {
             picture.drag(drag, x, y, simulation)?;
         }
         Ok(self.drag.as_ref())

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use breadbox::formats::parse_duration;
-use breadbox::simulation::{Flow, Listener, Runner};
+use breadbox::simulation::{Ending, Flow, Listener, Runner};
 use breadbox::{Project, Scenario, Simulation, Snapshot};
 use breadbox_firmware::{GAMES, Game};
 use clap::builder::PossibleValuesParser;
@@ -80,8 +80,10 @@ fn replay(game: &Game, project: &Project) -> Outcome {
         console::say(keys(&simulation));
     }
     let mut printer = Printer::default();
-    scenario.run(Runner::new(&mut simulation).listen(&mut printer))?;
-    printer.output.check()
+    match scenario.run(Runner::new(&mut simulation).listen(&mut printer))? {
+        Ending::Finished => Ok(()),
+        _ => printer.output.check(),
+    }
 }
 
 /// Prints a scenario's serial output and its snapshots.

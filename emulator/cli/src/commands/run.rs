@@ -119,8 +119,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if let Some(profile) = &session.profile {
         console::say(profile.summary(&simulation));
     }
-    for saved in saves.into_iter().flatten() {
-        saved?;
+    for saved in saves {
+        saved.transpose()?;
     }
     outcome?;
     for id in &arguments.print {

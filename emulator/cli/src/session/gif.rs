@@ -84,7 +84,8 @@ impl Gif {
     /// Starts a frame of the pixels that differ from what is shown. The rest of its rectangle is transparent.
     fn start_frame(&mut self) -> Result<()> {
         self.write_pending_frame()?;
-        let width = self.picture.size().0 as usize;
+        let (width, _) = self.picture.size();
+        let width = width as usize;
         let (pixels, _) = self.picture.rgba().as_chunks::<4>();
         let area = Area::of_changes(&self.shown, pixels, width);
         let mut rgba = Vec::new();

@@ -97,12 +97,12 @@ impl Listener for Vcd {
     }
 
     fn watch(&mut self, simulation: &Simulation) -> Result<Flow> {
+        self.undone += self.reached.saturating_sub(simulation.elapsed());
         self.reached = simulation.elapsed();
         Ok(Flow::Continue)
     }
 
     fn jumped(&mut self, simulation: &Simulation) -> Result<Flow> {
-        self.undone += self.reached.saturating_sub(simulation.elapsed());
         self.watch(simulation)
     }
 }

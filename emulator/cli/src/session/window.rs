@@ -59,7 +59,8 @@ impl Window {
         }
         let mut next = if user_leads { self.reload(simulation) } else { None };
         for request in self.ui.handle(&self.desktop.take_events(), simulation)? {
-            next = next.or(grant(request, pace));
+            let asked_for = handle_request(request, pace);
+            next = next.or(asked_for);
         }
         let usual = if self.ui.is_paused() { AfterFrame::Paused } else { AfterFrame::Run };
         Ok(next.unwrap_or(usual))
@@ -83,7 +84,7 @@ impl Window {
 }
 
 /// Does what the [`Ui`] cannot do by itself, and gives what is to follow if the request decides that.
-fn grant(request: Request, pace: &mut Pace) -> Option<AfterFrame> {
+fn handle_request(request: Request, pace: &mut Pace) -> Option<AfterFrame> {
     match request {
         Request::Close => return Some(AfterFrame::Closed),
         Request::Jump => return Some(AfterFrame::Jumped),

@@ -99,7 +99,7 @@ impl UnitSpec for UsartSpec {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Transmitter {
     Idle,
-    /// It is sending an asynchronous frame.
+    /// The transmitter is sending an asynchronous frame.
     Frame(OutgoingFrame),
     /// It is shifting a byte in master SPI mode, and makes a clock edge at the tick `next_edge`.
     Spi {

@@ -12,7 +12,7 @@ const MAX_TRIES: usize = 2000;
 const MAX_GRACE: Duration = Duration::from_secs(10);
 /// Holds and pauses are set to this where the failure stays, as the `press` step has them.
 const USUAL_TIME: Duration = Duration::from_millis(60);
-/// Those that have to be longer are cut to this where the failure stays.
+/// A hold or a pause that must be longer is cut to this, if the failure stays.
 const LONG_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct Shrinker<'a> {

@@ -12,7 +12,7 @@ use crate::simulation::{Input, InputLog, LogEntry, Logged};
 const SHORTEST: u64 = 5;
 const QUICK_SPAN: usize = 150;
 const SLOW_SPAN: usize = 2000;
-/// One time in this many is slow.
+/// One pause or hold in this many is long.
 const SLOW_ODDS: usize = 12;
 /// One tap in this many is of two or three buttons at once.
 const CHORD_ODDS: usize = 8;

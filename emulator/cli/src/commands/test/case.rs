@@ -49,8 +49,8 @@ fn play(file: &Path, options: &Options, report: &mut Report) -> Result<()> {
     if let Some(profile) = &profile {
         report.coverage = Coverage::of(&simulation, profile);
     }
-    outcome?;
-    Ok(())
+    // None of the listeners ever stops a scenario.
+    outcome.map(drop)
 }
 
 /// Compares a scenario's snapshots with the stored ones, and fills in its report.

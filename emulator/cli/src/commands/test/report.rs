@@ -39,7 +39,11 @@ pub struct Mismatch {
 impl Report {
     /// Every reason why the scenario has not passed.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.mismatches.iter().map(|mismatch| &mismatch.error).chain(&self.error)
+        let mut errors: Vec<&Diagnostic> = self.mismatches.iter().map(|mismatch| &mismatch.error).collect();
+        if let Some(error) = &self.error {
+            errors.push(error);
+        }
+        errors.into_iter()
     }
 
     pub fn passed(&self) -> bool {

@@ -106,6 +106,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if !arguments.quiet {
         listeners.judge.print(format_args!("Breadbox {} as wokwi-cli", env!("CARGO_PKG_VERSION")))?;
         listeners.judge.print("Starting simulation...")?;
+        listeners.judge.check().map_err(End::before_verdict)?;
     }
     let verdict = listeners.play(&mut simulation, scenario.as_ref()).map_err(End::before_verdict);
     if let Some(vcd) = listeners.vcd
