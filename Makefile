@@ -16,13 +16,13 @@ test:
 	@tools/install-packages test
 	cargo test --workspace --locked
 
-# Only breadbox-cli has features, so only it is linted again with each set of them.
+# Only breadbox-cli has features. Choosing the same targets each time keeps cargo from checking the rest again.
 lint:
 	@tools/install-packages lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
-	cargo clippy -p breadbox-cli --all-targets --locked --no-default-features -- -D warnings
-	cargo clippy -p breadbox-cli --locked --no-default-features --features window -- -D warnings
+	cargo clippy --workspace --all-targets --locked --no-default-features -- -D warnings
+	cargo clippy --workspace --all-targets --locked --no-default-features --features breadbox-cli/window -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run tools/* emulator/cli/tests/bin/*
 	find firmware emulator/cli/src -name '*.ino' -o -name '*.h' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
